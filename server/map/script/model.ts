@@ -1,0 +1,49 @@
+import type { Span } from '../../text/span';
+
+/** A word of the script, evaluated. Exactly one of `value` and `unresolved` is set. */
+export interface Argument {
+  span: Span;
+  /** As written. */
+  text: string;
+  value?: string;
+  /** What could not be evaluated, for a message: `$NAME`, `$(hostname)`. */
+  unresolved?: string;
+}
+
+export interface RegisterCall {
+  /** For a call in a sourced file, the spans are those of the `source` command. */
+  span: Span;
+  source: Argument;
+  dest: Argument;
+  /** The value of the variable that the dest starts with, if it starts with one. */
+  destBase?: string;
+  /** `orch` for `register_orch`. */
+  role?: string;
+  service?: string;
+  /** Under a condition that could not be decided. */
+  conditional: boolean;
+}
+
+export interface ScriptError {
+  span: Span;
+  message: string;
+}
+
+export interface RegisterScript {
+  /** In the order that they would run. */
+  calls: RegisterCall[];
+  errors: ScriptError[];
+  /** From `MODE_OVERRIDES` and from each `chmod` whose mode and path are known. The mode is as written: `444`, `+x`. */
+  modes: { path: string; mode: string }[];
+  /** File names or patterns that the script spares when it removes orphans. */
+  preserved: string[];
+  /** The last known value of a variable, so that `driftlock.json` can use the script's own names. */
+  variable(name: string): string | undefined;
+}
+
+export interface HelperScript {
+  targets: Argument[];
+  /** The flags that `unlock` accepts, such as `--deploy`, without `--orchestrator`. */
+  tokens: string[];
+  errors: ScriptError[];
+}
