@@ -1,0 +1,56 @@
+import { realpath } from 'node:fs/promises';
+import path from 'node:path';
+import { commands, window, workspace } from 'vscode';
+import type { LanguageServer } from '../language-server/language-server';
+import { displayPath } from '../status/plain-text';
+import { RESTART_SERVER, SHOW_LOG } from './catalog';
+
+/** The root of the repo that a command is to run in. Where there is none, the user has been told why, or has cancelled. */
+export async function chooseRepo(server: LanguageServer, commandTitle: string): Promise<string | undefined> {
+  if (!workspace.isTrusted) {
+    void warn('Driftlock runs no commands in Restricted Mode. Trust this workspace first.', [
+      { id: 'workbench.trust.manage', title: 'Manage Workspace Trust' },
+    ]);
+    return undefined;
+  }
+  await server.settled();
+  const roots = server.repos.map((repo) => repo.root);
+  if (roots.length > 1) return (await rootOfActiveEditor(roots)) ?? (await pickRoot(roots, commandTitle));
+  if (roots.length === 0) explainNoRepo(server);
+  return roots[0];
+}
+
+function explainNoRepo(server: LanguageServer): void {
+  if (server.state === 'stopped') {
+    void warn("Driftlock's language server is not running.", [RESTART_SERVER, SHOW_LOG]);
+  } else {
+    void window.showInformationMessage(
+      'Driftlock found no map in this workspace. It needs a git repo with a tracked shell script that calls ' +
+        '"register SOURCE DEST", or with a driftlock.json at its root.',
+    );
+  }
+}
+
+async function warn(message: string, actions: { id: string; title: string }[]): Promise<void> {
+  const picked = await window.showWarningMessage(message, ...actions);
+  if (picked !== undefined) await commands.executeCommand(picked.id);
+}
+
+async function rootOfActiveEditor(roots: string[]): Promise<string | undefined> {
+  const uri = window.activeTextEditor?.document.uri;
+  if (uri?.scheme !== 'file') return undefined;
+  // Roots are real paths, while a folder may have been opened through a link.
+  const file = await realpath(uri.fsPath).catch(() => uri.fsPath);
+  const innermostFirst = roots.toSorted((a, b) => b.length - a.length);
+  return innermostFirst.find((root) => file.startsWith(root + path.sep));
+}
+
+async function pickRoot(roots: string[], commandTitle: string): Promise<string | undefined> {
+  const items = roots.map((root) => ({ root, label: path.basename(root), description: displayPath(root) }));
+  const picked = await window.showQuickPick(items, {
+    title: `Driftlock: ${commandTitle}`,
+    placeHolder: 'Choose a repo',
+    matchOnDescription: true,
+  });
+  return picked?.root;
+}

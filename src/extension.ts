@@ -1,0 +1,19 @@
+import type { ExtensionContext } from 'vscode';
+import { CliTasks } from './commands/cli-tasks';
+import { registerCommands } from './commands/register';
+import { LanguageServer } from './language-server/language-server';
+import { showStatusBarItem } from './status/status-bar';
+
+let server: LanguageServer | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const cli = context.asAbsolutePath('dist/cli.js');
+  server = new LanguageServer(cli);
+  const tasks = new CliTasks(cli, context.globalStorageUri.fsPath);
+  context.subscriptions.push(server, tasks, showStatusBarItem(server, tasks), registerCommands(server, tasks));
+  void server.restart();
+}
+
+export async function deactivate(): Promise<void> {
+  await server?.stop();
+}

@@ -1,0 +1,110 @@
+import path from 'node:path';
+import { Disposable, EventEmitter, window, workspace } from 'vscode';
+import { type Executable, LanguageClient, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
+import {
+  type InitializationOptions,
+  type RepoStatus,
+  STATUS_NOTIFICATION,
+  type StatusParams,
+} from '../../server/lsp/protocol';
+import { RUN_AS_NODE } from '../run-as-node';
+import type { ServerState } from '../status/summary';
+import { ConfigProblems } from './config-problems';
+
+/** Runs the language server and holds its last report. */
+export class LanguageServer implements Disposable {
+  state: ServerState = 'starting';
+  /** Out of date unless `state` is `running`. */
+  repos: RepoStatus[] = [];
+
+  private readonly changed = new EventEmitter<void>();
+  readonly onDidChange = this.changed.event;
+
+  private readonly log = window.createOutputChannel('Driftlock', { log: true });
+  private readonly client: LanguageClient;
+  private readonly resources: Disposable;
+  private lastRestart = Promise.resolve();
+
+  constructor(cli: string) {
+    const configProblems = new ConfigProblems();
+    this.client = new LanguageClient('driftlock', 'Driftlock', executable(cli), {
+      // Every file: a deployed copy can have any name, and lies outside the workspace.
+      documentSelector: [{ scheme: 'file' }],
+      initializationOptions,
+      outputChannel: this.log,
+      revealOutputChannelOn: RevealOutputChannelOn.Never,
+      middleware: { handleDiagnostics: (uri, diagnostics, publish) => configProblems.pass(uri, diagnostics, publish) },
+    });
+    this.resources = Disposable.from(
+      configProblems,
+      this.changed,
+      this.client.onNotification(STATUS_NOTIFICATION, ({ repos }: StatusParams) => {
+        this.repos = repos;
+        this.enter('running');
+      }),
+      this.client.onDidChangeState(({ newState }) => {
+        if (newState === State.Running) return;
+        configProblems.forget();
+        this.enter(newState === State.Starting ? 'starting' : 'stopped');
+      }),
+      workspace.onDidGrantWorkspaceTrust(() => this.restart()),
+      workspace.onDidChangeConfiguration((change) => {
+        if (change.affectsConfiguration('driftlock.watch')) void this.restart();
+      }),
+    );
+  }
+
+  /** Restarts queue up, because a client that is starting can't be stopped. */
+  restart(): Promise<void> {
+    this.lastRestart = this.lastRestart.then(async () => {
+      await this.stop();
+      await this.client.start().catch(() => this.enter('stopped'));
+    });
+    return this.lastRestart;
+  }
+
+  async stop(): Promise<void> {
+    // The client logs the failure and ends the process itself.
+    if (this.client.isRunning()) await this.client.stop().catch(() => undefined);
+  }
+
+  /** Resolves once the server has reported, or has failed to start. */
+  async settled(): Promise<void> {
+    await this.lastRestart;
+    while (this.state === 'starting') await this.nextChange();
+  }
+
+  showLog(): void {
+    this.log.show();
+  }
+
+  dispose(): void {
+    this.resources.dispose();
+  }
+
+  private enter(state: ServerState): void {
+    this.state = state;
+    this.changed.fire();
+  }
+
+  private nextChange(): Promise<void> {
+    return new Promise((resolve) => {
+      const listener = this.onDidChange(() => {
+        listener.dispose();
+        resolve();
+      });
+    });
+  }
+}
+
+function executable(cli: string): Executable {
+  return {
+    command: process.execPath,
+    args: [cli, 'lsp', '--stdio'],
+    options: { cwd: path.dirname(cli), env: { ...process.env, ...RUN_AS_NODE } },
+  };
+}
+
+function initializationOptions(): InitializationOptions {
+  return { trusted: workspace.isTrusted, watch: workspace.getConfiguration('driftlock').get('watch') !== false };
+}

@@ -1,0 +1,60 @@
+import { describe, expect, it } from 'vitest';
+import type { RepoStatus } from '../../server/lsp/protocol';
+import { summarize } from './summary';
+import { tooltip } from './tooltip';
+
+function repo(status: Partial<RepoStatus> = {}): RepoStatus {
+  return { root: '/srv/ops', lock: 'none', deploying: false, entries: 7, drifted: 0, targets: [], ...status };
+}
+
+describe('the status bar summary', () => {
+  it.each<[Partial<RepoStatus>[], string, string | undefined]>([
+    [[{}], 'in sync', undefined],
+    [[{ drifted: 2 }], '2 drifted', 'warning'],
+    [[{ lock: 'locked' }], 'locked', undefined],
+    [[{ lock: 'locked', drifted: 1 }], 'locked, 1 drifted', 'warning'],
+    [[{ lock: 'unlocked' }], 'unlocked', 'error'],
+    [[{ lock: 'unknown' }], 'unknown', 'warning'],
+    [[{ unchecked: 'no git' }], 'unknown', 'warning'],
+    [[{ lock: 'locked', unchecked: 'no git' }], 'unknown', 'warning'],
+    [[{ lock: 'unlocked', unchecked: 'no git' }], 'unlocked', 'error'],
+    [[{ lock: 'unlocked', deploying: true }], 'deploying', undefined],
+    [[{ deploying: true }, { lock: 'unlocked' }], 'unlocked', 'error'],
+    [[{ lock: 'locked', drifted: 1 }, { drifted: 2 }], 'locked, 3 drifted', 'warning'],
+  ])('of %j is "%s"', (repos, words, alarm) => {
+    const summary = summarize('running', repos.map(repo));
+    expect([summary?.words, summary?.alarm]).toEqual([words, alarm]);
+  });
+
+  it('is hidden without a map', () => {
+    expect(summarize('starting', [])).toBeUndefined();
+    expect(summarize('running', [])).toBeUndefined();
+  });
+
+  it.each(['starting', 'stopped'] as const)('does not repeat an old report while the server is %s', (server) => {
+    expect(summarize(server, [repo({ lock: 'locked' })])?.words).toBe('unknown');
+    expect(tooltip(server, [repo()])).not.toContain('drifted');
+  });
+});
+
+describe('the tooltip', () => {
+  it('keeps a path as text', () => {
+    const targets = [{ path: '/[a](command:b)\n# <c>', lock: 'locked' as const }];
+    expect(tooltip('running', [repo({ lock: 'locked', targets })])).toContain(
+      String.raw`- locked: \/\[a\]\(command\:b\)\\u\{a\}\# \<c\>`,
+    );
+  });
+
+  it('lists the worst targets first and counts the rest', () => {
+    const targets: RepoStatus['targets'] = Array.from({ length: 500 }, (_, n) => ({ path: `t${n}`, lock: 'locked' }));
+    targets.push({ path: 'last', lock: 'unlocked' });
+    const rows = tooltip('running', [repo({ lock: 'unlocked', targets })]).match(/^- .*/gm);
+    expect([rows?.length, rows?.at(0), rows?.at(-1)]).toEqual([11, '- **unlocked**: last', '- and 491 more']);
+  });
+
+  it('claims no health for what was not checked', () => {
+    const text = tooltip('running', [repo({ unchecked: 'git is missing' })]);
+    expect(text).toContain('Not checked: git is missing');
+    expect(text).not.toContain('none drifted');
+  });
+});

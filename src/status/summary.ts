@@ -1,0 +1,38 @@
+import type { RepoStatus } from '../../server/lsp/protocol';
+
+/** `running` once the server has reported. */
+export type ServerState = 'starting' | 'running' | 'stopped';
+
+export interface Summary {
+  icon: string;
+  words: string;
+  alarm?: 'warning' | 'error';
+}
+
+const ICONS = { unlocked: 'unlock', deploying: 'sync~spin', unknown: 'question', locked: 'lock' };
+const MOST_URGENT_FIRST = ['unlocked', 'deploying', 'unknown', 'locked'] as const;
+
+/** What the status bar says of all the repos, or nothing where it is hidden. */
+export function summarize(server: ServerState, repos: RepoStatus[]): Summary | undefined {
+  if (server === 'stopped') return { icon: ICONS.unknown, words: 'unknown', alarm: 'warning' };
+  if (repos.length === 0) return undefined;
+  if (server === 'starting') return { icon: ICONS.unknown, words: 'unknown' };
+
+  const state = MOST_URGENT_FIRST.find((candidate) => repos.some((repo) => stateOf(repo) === candidate));
+  const drifted = repos.reduce((sum, repo) => sum + repo.drifted, 0);
+  const alarm = alarmFor(repos.filter((repo) => !repo.deploying));
+  if (state !== undefined) {
+    return { icon: ICONS[state], words: drifted > 0 ? `${state}, ${drifted} drifted` : state, alarm };
+  }
+  return drifted > 0 ? { icon: 'warning', words: `${drifted} drifted`, alarm } : { icon: 'check', words: 'in sync' };
+}
+
+function stateOf(repo: RepoStatus): RepoStatus['lock'] | 'deploying' {
+  if (repo.deploying) return 'deploying';
+  return repo.unchecked !== undefined && repo.lock !== 'unlocked' ? 'unknown' : repo.lock;
+}
+
+function alarmFor(repos: RepoStatus[]): Summary['alarm'] {
+  if (repos.some((repo) => repo.lock === 'unlocked')) return 'error';
+  return repos.some((repo) => repo.drifted > 0 || stateOf(repo) === 'unknown') ? 'warning' : undefined;
+}

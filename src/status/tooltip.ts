@@ -1,0 +1,44 @@
+import type { RepoStatus } from '../../server/lsp/protocol';
+import { asMarkdown, displayPath } from './plain-text';
+import type { ServerState } from './summary';
+
+const MAX_REPOS = 5;
+const MAX_TARGETS = 10;
+const WORST_FIRST = ['unlocked', 'unknown', 'locked'];
+
+/** The status bar item's tooltip, as Markdown. */
+export function tooltip(server: ServerState, repos: RepoStatus[]): string {
+  if (server === 'stopped') return 'The language server has stopped, so nothing is being checked. Click to restart it.';
+  if (server === 'starting') return 'The language server is starting.';
+  return atMost(MAX_REPOS, repos, describeRepo).join('\n\n---\n\n');
+}
+
+function describeRepo(repo: RepoStatus): string {
+  const targets = repo.targets.toSorted((a, b) => WORST_FIRST.indexOf(a.lock) - WORST_FIRST.indexOf(b.lock));
+  const rows = atMost(MAX_TARGETS, targets, describeTarget).map((row) => `- ${row}`);
+  return [
+    `**${asMarkdown(displayPath(repo.root))}**`,
+    repo.deploying ? 'A deploy is under way.' : '',
+    repo.unchecked === undefined ? '' : `Not checked: ${asMarkdown(repo.unchecked)}`,
+    describeDrift(repo),
+    rows.join('\n'),
+  ]
+    .filter((paragraph) => paragraph !== '')
+    .join('\n\n');
+}
+
+function describeDrift({ entries, drifted, unchecked, lock }: RepoStatus): string {
+  const count = `${entries} ${entries === 1 ? 'entry' : 'entries'}`;
+  if (unchecked !== undefined) return drifted > 0 ? `${count}, at least ${drifted} drifted.` : '';
+  const drift = `${count}, ${drifted > 0 ? drifted : 'none'} drifted.`;
+  return lock === 'none' ? `${drift} Nothing is meant to be locked.` : drift;
+}
+
+function describeTarget({ path, lock }: RepoStatus['targets'][number]): string {
+  return `${lock === 'locked' ? lock : `**${lock}**`}: ${asMarkdown(displayPath(path))}`;
+}
+
+function atMost<T>(limit: number, items: T[], describe: (item: T) => string): string[] {
+  const shown = items.slice(0, limit).map(describe);
+  return items.length > limit ? [...shown, `and ${items.length - limit} more`] : shown;
+}
