@@ -1,8 +1,9 @@
 import { realpath } from 'node:fs/promises';
 import path from 'node:path';
 import { commands, window, workspace } from 'vscode';
+import { isWithin } from '../../server/text/paths';
 import type { LanguageServer } from '../language-server/language-server';
-import { displayPath } from '../status/plain-text';
+import { asLabel, displayPath } from '../status/plain-text';
 import { RESTART_SERVER, SHOW_LOG } from './catalog';
 
 /** The root of the repo that a command is to run in. Where there is none, the user has been told why, or has cancelled. */
@@ -42,11 +43,15 @@ async function rootOfActiveEditor(roots: string[]): Promise<string | undefined> 
   // Roots are real paths, while a folder may have been opened through a link.
   const file = await realpath(uri.fsPath).catch(() => uri.fsPath);
   const innermostFirst = roots.toSorted((a, b) => b.length - a.length);
-  return innermostFirst.find((root) => file.startsWith(root + path.sep));
+  return innermostFirst.find((root) => isWithin(root, file));
 }
 
 async function pickRoot(roots: string[], commandTitle: string): Promise<string | undefined> {
-  const items = roots.map((root) => ({ root, label: path.basename(root), description: displayPath(root) }));
+  const items = roots.map((root) => ({
+    root,
+    label: asLabel(path.basename(root)),
+    description: asLabel(displayPath(root)),
+  }));
   const picked = await window.showQuickPick(items, {
     title: `Driftlock: ${commandTitle}`,
     placeHolder: 'Choose a repo',

@@ -1,6 +1,13 @@
 import path from 'node:path';
 import { Disposable, EventEmitter, window, workspace } from 'vscode';
-import { type Executable, LanguageClient, RevealOutputChannelOn, State } from 'vscode-languageclient/node';
+import {
+  CloseAction,
+  ErrorAction,
+  type Executable,
+  LanguageClient,
+  RevealOutputChannelOn,
+  State,
+} from 'vscode-languageclient/node';
 import {
   type InitializationOptions,
   type RepoStatus,
@@ -10,6 +17,8 @@ import {
 import { RUN_AS_NODE } from '../run-as-node';
 import type { ServerState } from '../status/summary';
 import { ConfigProblems } from './config-problems';
+
+const MAX_REVIVALS = 3;
 
 /** Runs the language server and holds its last report. */
 export class LanguageServer implements Disposable {
@@ -24,6 +33,7 @@ export class LanguageServer implements Disposable {
   private readonly client: LanguageClient;
   private readonly resources: Disposable;
   private lastRestart = Promise.resolve();
+  private revivals = 0;
 
   constructor(cli: string) {
     const configProblems = new ConfigProblems();
@@ -33,6 +43,12 @@ export class LanguageServer implements Disposable {
       initializationOptions,
       outputChannel: this.log,
       revealOutputChannelOn: RevealOutputChannelOn.Never,
+      // The status bar tells of a failure. The client's own handlers would add a toast for each attempt.
+      initializationFailedHandler: () => false,
+      errorHandler: {
+        error: () => ({ action: ErrorAction.Continue, handled: true }),
+        closed: () => ({ action: this.afterCrash(), handled: true }),
+      },
       middleware: { handleDiagnostics: (uri, diagnostics, publish) => configProblems.pass(uri, diagnostics, publish) },
     });
     this.resources = Disposable.from(
@@ -43,9 +59,8 @@ export class LanguageServer implements Disposable {
         this.enter('running');
       }),
       this.client.onDidChangeState(({ newState }) => {
-        if (newState === State.Running) return;
-        configProblems.forget();
-        this.enter(newState === State.Starting ? 'starting' : 'stopped');
+        if (newState !== State.Running) configProblems.forget();
+        if (newState === State.StartFailed) this.enter('stopped');
       }),
       workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       workspace.onDidChangeConfiguration((change) => {
@@ -57,6 +72,8 @@ export class LanguageServer implements Disposable {
   /** Restarts queue up, because a client that is starting can't be stopped. */
   restart(): Promise<void> {
     this.lastRestart = this.lastRestart.then(async () => {
+      this.revivals = 0;
+      this.enter('starting');
       await this.stop();
       await this.client.start().catch(() => this.enter('stopped'));
     });
@@ -80,6 +97,13 @@ export class LanguageServer implements Disposable {
 
   dispose(): void {
     this.resources.dispose();
+  }
+
+  /** A server that died before its first report would only do so again. */
+  private afterCrash(): CloseAction {
+    const revive = this.state === 'running' && this.revivals++ < MAX_REVIVALS;
+    this.enter(revive ? 'starting' : 'stopped');
+    return revive ? CloseAction.Restart : CloseAction.DoNotRestart;
   }
 
   private enter(state: ServerState): void {

@@ -1,17 +1,20 @@
 import os from 'node:os';
-import path from 'node:path';
+import { abbreviate } from '../../server/text/paths';
+import { printable } from '../../server/text/words';
 
 const MAX_LENGTH = 300;
 
 export function displayPath(file: string): string {
-  const home = os.homedir();
-  return file.startsWith(home + path.sep) ? `~${file.slice(home.length)}` : file;
+  return abbreviate(file, os.homedir());
 }
 
 /** Markdown that shows `text` as it is, on one line of bounded length. */
 export function asMarkdown(text: string): string {
   const short = text.length > MAX_LENGTH ? `${text.slice(0, MAX_LENGTH)}…` : text;
-  return short
-    .replace(/[\p{Cc}\p{Cf}\p{Zl}\p{Zp}]/gu, (hidden) => `\\u{${(hidden.codePointAt(0) ?? 0).toString(16)}}`)
-    .replace(/[!-/:-@[-`{-~]/g, '\\$&');
+  return printable(short).replace(/[!-/:-@[-`{-~]/g, '\\$&');
+}
+
+/** For a quick pick, which would draw `$(name)` as an icon. */
+export function asLabel(text: string): string {
+  return printable(text).replace(/\$\([\w~-]+\)/g, '\\$&');
 }

@@ -41,7 +41,7 @@ describe('the tooltip', () => {
   it('keeps a path as text', () => {
     const targets = [{ path: '/[a](command:b)\n# <c>', lock: 'locked' as const }];
     expect(tooltip('running', [repo({ lock: 'locked', targets })])).toContain(
-      String.raw`- locked: \/\[a\]\(command\:b\)\\u\{a\}\# \<c\>`,
+      String.raw`- locked: \/\[a\]\(command\:b\)\\n\# \<c\>`,
     );
   });
 

@@ -1,4 +1,5 @@
 import type { RepoStatus } from '../../server/lsp/protocol';
+import { count } from '../../server/text/words';
 import { asMarkdown, displayPath } from './plain-text';
 import type { ServerState } from './summary';
 
@@ -28,9 +29,9 @@ function describeRepo(repo: RepoStatus): string {
 }
 
 function describeDrift({ entries, drifted, unchecked, lock }: RepoStatus): string {
-  const count = `${entries} ${entries === 1 ? 'entry' : 'entries'}`;
-  if (unchecked !== undefined) return drifted > 0 ? `${count}, at least ${drifted} drifted.` : '';
-  const drift = `${count}, ${drifted > 0 ? drifted : 'none'} drifted.`;
+  const total = count(entries, 'entry', 'entries');
+  if (unchecked !== undefined) return drifted > 0 ? `${total}, at least ${drifted} drifted.` : '';
+  const drift = `${total}, ${drifted > 0 ? drifted : 'none'} drifted.`;
   return lock === 'none' ? `${drift} Nothing is meant to be locked.` : drift;
 }
 

@@ -38,10 +38,16 @@ function programIn(prefix: string): CodeServerProgram | undefined {
   return fs.existsSync(node) && fs.existsSync(entry) ? { node, entry } : undefined;
 }
 
+/** Installs beside the prefix and renames, so that neither a parallel suite nor a later run meets half an install. */
 function install(prefix: string): void {
-  fs.rmSync(prefix, { recursive: true, force: true });
+  const staging = `${prefix}.${process.pid}`;
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  execFileSync('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, `code-server=${VERSION}`], {
-    stdio: ['ignore', 'inherit', 'inherit'],
-  });
+  try {
+    execFileSync('micromamba', ['create', '-qy', '--prefix', staging, ...channel, `code-server=${VERSION}`], {
+      stdio: ['ignore', 'inherit', 'inherit'],
+    });
+    if (!fs.existsSync(prefix)) fs.renameSync(staging, prefix);
+  } finally {
+    fs.rmSync(staging, { recursive: true, force: true });
+  }
 }

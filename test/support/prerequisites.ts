@@ -6,13 +6,14 @@ import { describe, it } from 'vitest';
 import { canProvideCodeServer } from './code-server';
 import { findProgram } from './programs';
 
-export type Prerequisite = 'immutable-flags' | 'sudo-namespace' | 'vscode' | 'shellcheck';
+export type Prerequisite = 'immutable-flags' | 'sudo-namespace' | 'vscode' | 'desktop' | 'shellcheck';
 
 /** Each check says what is missing, or nothing. */
 const CHECKS: Record<Prerequisite, () => string | undefined> = {
   'immutable-flags': () => lacksRoot() ?? lacksPrograms('chattr', 'lsattr') ?? lacksImmutableFlags(),
   'sudo-namespace': () => lacksRoot() ?? lacksPrograms('unshare', 'sudo', 'useradd', 'runuser') ?? lacksNamespaces(),
   vscode: () => lacksPrograms('chromium') ?? lacksCodeServer(),
+  desktop: lacksDisplay,
   shellcheck: () => lacksPrograms('shellcheck'),
 };
 
@@ -56,6 +57,11 @@ function lacksNamespaces(): string | undefined {
 
 function lacksCodeServer(): string | undefined {
   return canProvideCodeServer() ? undefined : 'no code-server: set DRIFTLOCK_CODE_SERVER, or install micromamba';
+}
+
+function lacksDisplay(): string | undefined {
+  const hasDisplay = process.platform !== 'linux' || (process.env.DISPLAY ?? process.env.WAYLAND_DISPLAY) !== undefined;
+  return hasDisplay ? undefined : 'there is no display for desktop VS Code';
 }
 
 function succeeds(command: string, ...args: string[]): boolean {
