@@ -1,0 +1,67 @@
+import { posix } from 'node:path';
+import type { ShellEnvironment } from '../../shell/environment';
+import { evaluate } from '../../shell/evaluate';
+import { parseTolerantly } from '../../shell/recovery';
+import type { Value } from '../../shell/values';
+import type { ArrayWrite, Visitor } from '../../shell/visitor';
+import { toArgument } from './argument';
+import type { Argument, HelperScript } from './model';
+import { unlockTokens } from './tokens';
+
+const TARGETS = 'TARGETS';
+
+class TargetVisitor implements Visitor {
+  readonly variables = [TARGETS];
+  readonly anyArguments = true;
+  readonly targets = new Map<string, Argument>();
+
+  constructor(private readonly environment: ShellEnvironment) {}
+
+  array(write: ArrayWrite): void {
+    if (write.name !== TARGETS) return;
+    // `TARGETS=("${TARGETS[@]}" more)` adds too.
+    const items = write.items.filter(({ word }) => !word.text.includes(`{${TARGETS}[`));
+    if (!write.adds && !write.conditional && items.length === write.items.length) this.targets.clear();
+    for (const item of items) {
+      const target = toArgument(item, write);
+      const key = target.value ?? `\0${target.span.start}`;
+      if (!this.targets.has(key)) this.targets.set(key, target);
+    }
+  }
+
+  /** However a helper looks up its caller's home, the answer is this user's. */
+  substitute(name: string, value: Value | undefined): Value | undefined {
+    const { home, pinned } = this.environment;
+    if (!/home$/i.test(name) || Object.hasOwn(pinned, name)) return undefined;
+    return typeof value === 'string' && value.startsWith(`${home}/`) ? value : home;
+  }
+}
+
+/** The helper runs as its installed copy, so a target `"$0"` is never the file in the repo. */
+function installedPath({ scriptPath, repoRoot, platform }: ShellEnvironment): string {
+  if (!scriptPath.startsWith(`${repoRoot}/`)) return scriptPath;
+  return posix.join(platform === 'darwin' ? '/usr/local/bin' : '/usr/local/sbin', posix.basename(scriptPath));
+}
+
+export function readHelperScript(text: string, given: ShellEnvironment): HelperScript {
+  const environment: ShellEnvironment = {
+    scriptPath: installedPath(given),
+    repoRoot: given.repoRoot,
+    home: given.home,
+    user: given.user,
+    platform: given.platform,
+    // sudo resets the environment.
+    inherited: { SUDO_USER: given.user },
+    pinned: given.pinned,
+    readText: (path) => given.readText(path),
+    kindOf: (path) => given.kindOf(path),
+    list: (directory) => given.list(directory),
+  };
+  const parsed = parseTolerantly(text);
+  const { visitor, limit } = evaluate(parsed, environment, () => new TargetVisitor(environment));
+  return {
+    targets: [...visitor.targets.values()],
+    tokens: unlockTokens(parsed.script),
+    errors: limit ? [...parsed.problems, limit] : parsed.problems,
+  };
+}

@@ -1,0 +1,2 @@
+export { readHelperScript } from './helper-script';
+export { readRegisterScript } from './register-script';

@@ -1,0 +1,19 @@
+import type { ShellEnvironment } from '../../shell/environment';
+import { evaluate } from '../../shell/evaluate';
+import { parseRegisterScript } from './half-typed';
+import type { RegisterScript } from './model';
+import { preservedNames } from './preserved';
+import { RegisterVisitor } from './register-visitor';
+
+export function readRegisterScript(text: string, environment: ShellEnvironment): RegisterScript {
+  const parsed = parseRegisterScript(text);
+  const { visitor, limit, libraries, variable } = evaluate(parsed, environment, () => new RegisterVisitor());
+  const errors = [...parsed.problems, ...visitor.errors.values(), ...(limit ? [limit] : [])];
+  return {
+    calls: visitor.calls,
+    errors: errors.sort((a, b) => a.span.start - b.span.start),
+    modes: visitor.modes.list(),
+    preserved: preservedNames([parsed.script, ...libraries.map((file) => file.script)]),
+    variable,
+  };
+}

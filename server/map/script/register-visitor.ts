@@ -1,0 +1,57 @@
+import { LimitReached, LIMITS } from '../../shell/limits';
+import { isMany, known } from '../../shell/values';
+import { type ArrayWrite, type Call, Need, type Surroundings, type Visitor } from '../../shell/visitor';
+import { toArgument } from './argument';
+import type { RegisterCall, ScriptError } from './model';
+import { CHMOD, MODE_TABLE, StatedModes } from './modes';
+import { isRoleCall, REGISTER } from './roles';
+
+/** Collects the `register` calls and the stated modes that the evaluator reaches. */
+export class RegisterVisitor implements Visitor {
+  readonly variables = [MODE_TABLE];
+  readonly calls: RegisterCall[] = [];
+  readonly modes = new StatedModes();
+  /** By offset, since a loop reaches a line many times. */
+  readonly errors = new Map<number, ScriptError>();
+
+  interest(name: string, argumentCount: number): Need {
+    if (argumentCount > 0 && REGISTER.test(name)) return Need.exact;
+    return CHMOD.test(name) ? Need.loose : Need.none;
+  }
+
+  command(call: Call, surroundings: Surroundings): boolean {
+    if (CHMOD.test(call.name) && !call.rehearsal) this.modes.addChmod(call, surroundings);
+    const match = call.wrapped ? null : REGISTER.exec(call.name);
+    if (!match) return false;
+    const role = match[1];
+    if (role !== undefined && (call.args.length === 0 || !isRoleCall(call))) return false;
+    if (!call.rehearsal) this.record(call, role, surroundings);
+    return true;
+  }
+
+  array(write: ArrayWrite): void {
+    if (write.name === MODE_TABLE) this.modes.addTable(write);
+  }
+
+  private record(call: Call, role: string | undefined, surroundings: Surroundings): void {
+    const [source, second, third] = call.args;
+    if (!source) return;
+    // After a word that may be several, no later word has a known position.
+    const dest = isMany(source.value) ? { value: source.value, word: (second ?? source).word } : second;
+    if (!dest) {
+      const message = `${call.name} needs a source and a dest.`;
+      if (call.inMain && !call.inFunction) this.errors.set(call.site.start, { span: call.site, message });
+      return;
+    }
+    if (this.calls.length === LIMITS.items) throw new LimitReached(LIMITS.items, 'register calls');
+
+    const { site: span, conditional } = call;
+    const entry: RegisterCall = { span, source: toArgument(source, call), dest: toArgument(dest, call), conditional };
+    const lead = second?.lead;
+    if (lead !== undefined && entry.dest.value !== undefined && lead !== entry.dest.value) entry.destBase = lead;
+    if (role !== undefined) entry.role = role;
+    const service = isMany(dest.value) ? undefined : known(third?.value);
+    if (service && (third?.word.text.includes(service) || !surroundings.reveals(service))) entry.service = service;
+    this.calls.push(entry);
+  }
+}

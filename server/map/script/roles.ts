@@ -1,0 +1,50 @@
+/** Tells `register_orch SRC DEST` from other functions whose names begin the same way. */
+import { assignmentsOf, type Command, forEachCommand, type FunctionDefinition } from '../../shell/syntax';
+import { known } from '../../shell/values';
+import type { Call } from '../../shell/visitor';
+
+export const REGISTER = /^register(?:_(\w+))?$/;
+
+/** `forwards` passes its arguments to `register`; `stores` does the like by itself; `other` is an ordinary function. */
+type Body = 'forwards' | 'stores' | 'other';
+
+const SCHEDULE = /^@[a-z]+$|^([\d*/,-]+ ){4}/;
+const OTHER_REGISTRIES = /^(crontab|systemctl|launchctl|curl)$/;
+
+/** The parameter that a word is, whole: `1` for `"${1:-}"`. */
+function parameterOf(text: string | undefined): string | undefined {
+  return /^"?\$\{?([\w@*]+)(?::?[-?][^}$]*)?\}?"?$/.exec(text ?? '')?.[1];
+}
+
+function classify(definition: FunctionDefinition): Body {
+  const commands: Command[] = [];
+  forEachCommand(definition, (node) => node.type === 'Command' && commands.push(node));
+  const nameOf = (command: Command): string => command.name?.text ?? '';
+  const inner = commands.filter((command) => REGISTER.test(nameOf(command)));
+  if (inner.length === 0)
+    return commands.some((command) => OTHER_REGISTRIES.test(nameOf(command))) ? 'other' : 'stores';
+  if (commands.some((command) => nameOf(command) === 'shift')) return 'other';
+
+  const aliases = new Map<string, string | undefined>();
+  for (const { name, value } of commands.flatMap(assignmentsOf)) {
+    aliases.set(name, value.type === 'Word' && !aliases.has(name) ? parameterOf(value.text) : undefined);
+  }
+  const forwards = ({ args }: Command): boolean => {
+    const [first, second] = args.map(({ text }) => parameterOf(text)).map((name) => aliases.get(name ?? '') ?? name);
+    return first === '@' || first === '*' || (first === '1' && second === '2');
+  };
+  return inner.every(forwards) ? 'forwards' : 'other';
+}
+
+const bodies = new WeakMap<FunctionDefinition, Body>();
+
+/** Whether a call of `register_<name>` with arguments is meant as `SRC DEST`. */
+export function isRoleCall({ definition, args }: Call): boolean {
+  if (SCHEDULE.test(known(args[0]?.value) ?? '')) return false;
+  if (!definition) return true;
+  const body = bodies.get(definition) ?? classify(definition);
+  bodies.set(definition, body);
+  if (body !== 'stores') return body === 'forwards';
+  // With so little to go on, a lone argument or a dest must at least look like a path.
+  return (known((args[1] ?? args[0])?.value) ?? '/').includes('/');
+}

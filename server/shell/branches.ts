@@ -1,0 +1,94 @@
+import type { Frame, Landing, Shell } from './shell';
+import { OPAQUE, type Truth, type Value } from './values';
+import { OUTPUT, STATUS } from './variables';
+
+type Walk = () => void;
+
+/** Of two paths that meet, the one that is more surely still running gives the variables. */
+function standing(shell: Shell): number {
+  if (!shell.live) return 0;
+  return shell.exited ? 1 : 2;
+}
+
+/** Walks the side that the condition selects, or both if it is undecided. */
+export function branch(shell: Shell, condition: Truth, whenTrue: Walk, whenFalse: Walk): void {
+  if (condition !== undefined) {
+    (condition ? whenTrue : whenFalse)();
+    return;
+  }
+  const { variables, exited } = shell;
+  const other = variables.suspend();
+  shell.budget.enter();
+  shell.doubt++;
+  shell.exited = false;
+  whenTrue();
+  const first = standing(shell);
+  variables.swap(other);
+  shell.live = true;
+  shell.exited = false;
+  whenFalse();
+  const second = standing(shell);
+  shell.doubt--;
+  shell.budget.leave();
+
+  if (first === second) variables.merge(other);
+  else if (first > second) variables.restore(other);
+  else variables.release(other);
+  shell.live = Math.max(first, second) > 0;
+  shell.exited = exited || Math.max(first, second) === 1;
+}
+
+export function maybe(shell: Shell, walk: Walk): void {
+  branch(shell, undefined, walk, () => undefined);
+}
+
+/** Ends this path. Whatever other paths run before the landing is conditional. */
+export function jump(shell: Shell, landing: Landing): void {
+  if (landing.arrived) shell.variables.absorb(landing.arrived);
+  else {
+    landing.arrived = shell.variables.suspend();
+    shell.doubt++;
+  }
+  shell.live = false;
+}
+
+export function land(shell: Shell, landing: Landing): void {
+  if (!landing.arrived) return;
+  if (shell.live) shell.variables.merge(landing.arrived);
+  else shell.variables.restore(landing.arrived);
+  landing.arrived = undefined;
+  shell.doubt--;
+  shell.live = true;
+}
+
+/** Walks code that `return` leaves. */
+export function inFrame(shell: Shell, changes: Partial<Frame>, walk: (end: Landing) => void): void {
+  const parent = shell.frame;
+  const onReturn: Landing = {};
+  shell.frame = { ...parent, loops: [], onReturn, parent, ...changes };
+  walk(onReturn);
+  land(shell, onReturn);
+  shell.frame = parent;
+}
+
+/** Walks code whose only lasting effect is its status. Gives what it printed, if asked to capture that. */
+export function inSubshell(shell: Shell, capture: boolean, walk: Walk): Value {
+  const { variables, capturing, exited, anchored } = shell;
+  const before = variables.suspend();
+  const changes = variables.changes;
+  shell.capturing = capture;
+  variables.set(OUTPUT, '');
+  inFrame(shell, {}, (end) => {
+    shell.frame.onExit = capture ? end : undefined;
+    walk();
+  });
+  const output = variables.scalar(OUTPUT) ?? OPAQUE;
+  const status = variables.get(STATUS);
+  variables.restore(before);
+  variables.set(STATUS, status);
+  variables.changes = changes;
+  shell.capturing = capturing;
+  shell.exited = exited;
+  shell.anchored = anchored;
+  return output;
+}

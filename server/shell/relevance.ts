@@ -1,0 +1,197 @@
+/**
+ * Works out which commands the visitor's commands depend on: the writers of what they read, the conditions around
+ * them and the callers of their functions. All else is skipped, which saves time and keeps unrelated files unread.
+ */
+import { COMMAND_NAME, Outline, type Unit } from './outline';
+import { couldSpell, ownText, variablesRead } from './reads';
+import type { Runnable } from './syntax';
+import type { Unknown } from './values';
+import { Need, type ShellFile, type Visitor } from './visitor';
+import { isWrapper } from './wrappers';
+
+/** What is wanted of a name: a variable's writers, a function's callers, or a function's whole body. */
+type Demand = 'global' | 'local' | 'callers' | 'body';
+
+export class Relevance {
+  /** A command turned out to matter after the evaluator had passed it, so the walk must be repeated. */
+  isStale = false;
+  private readonly outline = new Outline();
+  private readonly demands: Record<Demand, Map<string, Need>> = {
+    global: new Map(),
+    local: new Map(),
+    callers: new Map(),
+    body: new Map(),
+  };
+  private readonly pending: [Demand, string][] = [];
+  private readonly collected = new Map<string, Map<string, Unknown>>();
+
+  constructor(
+    private readonly visitor: Visitor,
+    variables: readonly string[],
+    /** Charged for each command looked at. */
+    private readonly spend: (steps: number) => void,
+  ) {
+    for (const name of ['IFS', 'HOME', 'shopt']) this.demand('global', name, Need.loose);
+    for (const name of variables) for (const kind of ['global', 'local'] as const) this.demand(kind, name, Need.exact);
+  }
+
+  add(file: ShellFile): void {
+    const { callers, mentions, definitions } = this.outline;
+    this.collected.clear();
+    this.mark(this.outline.add(file), Need.exact);
+    this.spend((this.outline.units.size + mentions.size) / 16);
+    for (const [name, units] of callers) {
+      if (this.interest(name, Infinity) === Need.none) continue;
+      for (const unit of units)
+        this.expose(unit, this.interest(name, unit.node.type === 'Command' ? unit.node.suffix.length : 0));
+    }
+    for (const [name, units] of mentions) {
+      const need = name === 'source' ? Need.none : this.interest(name, Infinity);
+      for (const unit of need === Need.none ? [] : units) {
+        const command = (unit.node.type === 'Command' && unit.node.name?.text) || '$';
+        if (isWrapper(command) || command === 'eval' || command.includes('$')) this.expose(unit, need);
+        if (command === '$' || definitions.has(command)) this.demand('callers', name, need);
+      }
+    }
+    for (const [kind, names] of Object.entries(this.demands)) {
+      for (const name of names.keys()) this.pending.push([kind as Demand, name]);
+    }
+    this.settle();
+  }
+
+  /** Undefined for a command inside a substitution, which matters as much as the command around it. */
+  needOf(node: Runnable): Need | undefined {
+    const unit = this.outline.units.get(node);
+    if (unit) unit.consulted = true;
+    return unit?.need;
+  }
+
+  /** For a name that is only known at run time, as in `${!name}`. */
+  needVariable(name: string, need: Need): void {
+    this.demand('global', name, need);
+    this.demand('local', name, need);
+    this.settle();
+  }
+
+  needWhole(file: ShellFile, need: Need): void {
+    const root = this.outline.units.get(file.script);
+    if (root) this.markWhole(root, need);
+    this.settle();
+  }
+
+  /** The variables that the script assigns, and whether each has been followed exactly. */
+  assignedVariables(): Map<string, boolean> {
+    const names = [...this.outline.globalWriters.keys()];
+    return new Map(names.map((name) => [name, this.demands.global.get(name) === Need.exact]));
+  }
+
+  /** The functions of interest that a command with an unknown name may call. */
+  possibleCallees(node: Runnable): string[] {
+    const unit = this.outline.units.get(node);
+    this.spend(this.demands.callers.size / 4);
+    return [...this.demands.callers.keys()].filter((name) => unit && this.mayCall(unit, name));
+  }
+
+  /** The arrays and counters that a function adds to, directly or through others. */
+  collectedBy(name: string): ReadonlyMap<string, Unknown> {
+    let variables = this.collected.get(name);
+    if (variables) return variables;
+    this.collected.set(name, (variables = new Map<string, Unknown>()));
+    const reached = new Set([name]);
+    for (const callee of reached) {
+      for (const { collects = [], calls = [] } of this.outline.definitions.get(callee) ?? []) {
+        for (const variable of collects) variables.set(variable, { cause: `$${variable}` });
+        for (const next of calls) reached.add(next);
+      }
+    }
+    return variables;
+  }
+
+  startWalk(): void {
+    if (this.isStale) for (const unit of this.outline.units.values()) unit.consulted = false;
+    this.isStale = false;
+  }
+
+  private interest(name: string, argumentCount: number): Need {
+    if (name === 'source' || name === '.') return Need.exact;
+    return this.visitor.interest?.(name, argumentCount) ?? Need.none;
+  }
+
+  private mayCall({ node }: Unit, name: string): boolean {
+    const computed = (node.type === 'Command' && node.name?.text) || '';
+    if (this.outline.flags.has(computed.replace(/\W/g, ''))) return false;
+    return couldSpell(computed, name) ?? this.outline.mentions.has(name);
+  }
+
+  private demand(kind: Demand, name: string, need: Need): void {
+    if (need <= (this.demands[kind].get(name) ?? Need.none)) return;
+    this.demands[kind].set(name, need);
+    this.pending.push([kind, name]);
+  }
+
+  private settle(): void {
+    const { globalWriters, localWriters, definitions, callers, mentions, computedCalls } = this.outline;
+    for (let next = this.pending.pop(); next; next = this.pending.pop()) {
+      const [kind, name] = next;
+      const need = this.demands[kind].get(name) ?? Need.none;
+      if (kind === 'global') for (const unit of globalWriters.get(name) ?? []) this.expose(unit, need);
+      else if (kind === 'local') for (const unit of localWriters.get(name) ?? []) this.mark(unit, need);
+      else if (kind === 'body') for (const unit of definitions.get(name) ?? []) this.markWhole(unit, need);
+      else {
+        this.spend(computedCalls.length / 4);
+        const computed = computedCalls.filter((unit) => this.mayCall(unit, name));
+        const direct = definitions.has(name) ? (callers.get(name) ?? []) : [];
+        for (const unit of [...direct, ...(mentions.get(name) ?? []), ...computed]) this.expose(unit, need);
+      }
+    }
+  }
+
+  /** Marks a command whose effect is felt outside its function. */
+  private expose(unit: Unit, need: Need): void {
+    this.mark(unit, need);
+    for (let { owner } = unit; owner?.node.type === 'Function'; owner = owner.owner) {
+      this.demand('callers', owner.node.name.value, need);
+    }
+  }
+
+  private mark(unit: Unit, need: Need): void {
+    if (need <= unit.need) return;
+    unit.need = need;
+    this.isStale ||= unit.consulted;
+    const guardNeed = need === Need.exact ? need : Need.guard;
+    this.demandReads(unit, need);
+    if (unit.parent) this.mark(unit.parent, need);
+    for (const child of unit.children ?? []) if (child.isCondition) this.markWhole(child, guardNeed);
+    for (const companion of unit.companions ?? []) {
+      const isJump =
+        companion.node.type === 'Command' && /^(break|continue|return)$/.test(companion.node.name?.text ?? '');
+      this.mark(companion, isJump ? guardNeed : need);
+    }
+  }
+
+  /** Marks a command whose status or output is wanted, with all that is inside it. */
+  private markWhole(unit: Unit, need: Need): void {
+    if (need <= unit.wholeNeed) return;
+    unit.wholeNeed = need;
+    this.mark(unit, need);
+    for (const child of unit.children ?? []) this.markWhole(child, need);
+    const name = unit.node.type === 'Command' ? unit.node.name?.text : undefined;
+    if (name !== undefined && need > Need.guard) this.demand('body', name, need);
+  }
+
+  private demandReads(unit: Unit, need: Need): void {
+    const text = ownText(unit);
+    for (const name of variablesRead(text)) {
+      let scope = unit.parent;
+      while (scope && !scope.bound?.has(name)) scope = scope.parent;
+      const writers = scope?.bound?.get(name) ?? [];
+      this.spend(writers.length / 16);
+      for (const writer of writers) this.mark(writer, need);
+      if (!scope || scope.node.type === 'Function') this.demand('global', name, need);
+      // Bash lets a function see the locals of its callers.
+      if (!scope && (unit.owner || unit.file.kind !== 'main')) this.demand('local', name, need);
+    }
+    if (need === Need.guard || !(text.includes('$(') || text.includes('`'))) return;
+    for (const name of text.match(COMMAND_NAME) ?? []) this.demand('body', name, need);
+  }
+}

@@ -1,0 +1,133 @@
+/** The only module that knows which parser we use. */
+import { parse } from 'unbash';
+import type * as Bash from 'unbash';
+
+export { forEachChild } from 'unbash';
+export type {
+  AndOr,
+  ArithmeticExpression,
+  ArithmeticFor,
+  Assignment,
+  Case,
+  Command,
+  CommandExpansionPart,
+  CompoundList,
+  For,
+  Function as FunctionDefinition,
+  If,
+  ParameterExpansionPart,
+  ParameterOperation,
+  ParsedScript as Script,
+  Pipeline,
+  Redirection,
+  Select,
+  Statement,
+  SyntaxNode,
+  TestExpression,
+  While,
+  Word,
+  WordPart,
+} from 'unbash';
+
+/** Anything that has an exit status: a simple command, a compound one, a pipeline, a list with `&&` or `||`. */
+export type Runnable = Bash.PipelineNode | Bash.AndOr | Bash.CompoundList;
+
+/** Never throws: a fault is in `errors`, beside as much of the tree as could be read. */
+export function parseShell(text: string): Bash.ParsedScript {
+  try {
+    return parse(text);
+  } catch {
+    const errors = [{ message: 'the nesting is too deep to read', pos: 0 }];
+    return { type: 'Script', pos: 0, end: text.length, shebang: undefined, commands: [], errors };
+  }
+}
+
+function parseCommand(text: string): Runnable | undefined {
+  const script = parseShell(text);
+  return script.errors?.length ? undefined : script.commands[0]?.command;
+}
+
+/** The positions in the results of these three refer to no file. */
+export function parseWord(text: string): Bash.Word | undefined {
+  if (/^[\w./-]+$/.test(text)) return { type: 'Word', text, value: text, pos: 0, end: text.length };
+  const command = parseCommand(`: ${text}`);
+  const word = command?.type === 'Command' ? command.args[0] : undefined;
+  return word?.type === 'Word' ? word : undefined;
+}
+
+export function parseAssignment(text: string): Bash.Assignment | undefined {
+  const command = parseCommand(text);
+  const first = command?.type === 'Command' ? command.prefix[0] : undefined;
+  return first?.type === 'Assignment' ? first : undefined;
+}
+
+export function parseArithmetic(text: string): Bash.ArithmeticExpression | undefined {
+  const command = parseCommand(`(( ${text} ))`);
+  return command?.type === 'ArithmeticCommand' ? command.expression : undefined;
+}
+
+/** Visits the commands directly inside a node. `isCondition` says that its status decides whether others run. */
+export function forEachInner(
+  node: Runnable | Bash.ParsedScript,
+  visit: (inner: Runnable, isCondition: boolean) => void,
+): void {
+  switch (node.type) {
+    case 'Script':
+    case 'CompoundList':
+      for (const statement of node.commands) visit(statement.command, false);
+      return;
+    case 'AndOr':
+    case 'Pipeline':
+      node.commands.forEach((inner, index) => visit(inner, node.type === 'AndOr' && index < node.commands.length - 1));
+      return;
+    case 'If':
+      for (const branch of [node, ...node.elif]) {
+        visit(branch.clause, true);
+        visit(branch.then, false);
+      }
+      if (node.else) visit(node.else, false);
+      return;
+    case 'Case':
+      for (const item of node.items) visit(item.body, false);
+      return;
+    case 'Redirected': {
+      visit(node.command, false);
+      return;
+    }
+    case 'While':
+      visit(node.clause, true);
+      {
+        visit(node.body, false);
+        return;
+      }
+    default:
+      if ('body' in node && typeof node.body !== 'string') visit(node.body, false);
+  }
+}
+
+/** Visits every command in source order, except those inside substitutions. Much faster than `forEachChild`. */
+export function forEachCommand(root: Runnable | Bash.ParsedScript, visit: (node: Runnable) => void): void {
+  const descend = (node: Runnable): void => {
+    visit(node);
+    if (node.type !== 'Command') forEachInner(node, descend);
+  };
+  forEachInner(root, descend);
+}
+
+/** The assignments that a command makes for good: `a=1 b=2` and `local a=1`, but not `a=1 run`. */
+export function assignmentsOf(command: Bash.Command): Bash.Assignment[] {
+  const items: readonly Bash.SyntaxNode[] = command.name ? command.suffix : command.prefix;
+  return items.filter((item) => item.type === 'Assignment');
+}
+
+const EXPANSION = /Expansion$|^ProcessSubstitution$/;
+
+function isLiteral(part: Bash.WordPart): boolean {
+  return part.type === 'DoubleQuoted' ? part.parts.every(isLiteral) : !EXPANSION.test(part.type);
+}
+
+/** A word without its quotes, if it holds no expansion. Glob characters stay as they are. */
+export function literalOf(word: Bash.Word): string | undefined {
+  if (/^[\w./:[-]+$/.test(word.text)) return word.text;
+  return (word.parts?.every(isLiteral) ?? true) ? word.value : undefined;
+}

@@ -1,0 +1,155 @@
+import type { Budget } from './limits';
+import { ShellArray } from './shell-array';
+import { OPAQUE, sameValue, type Value } from './values';
+
+/** Undefined is unset. */
+export type Binding = Value | ShellArray | undefined;
+
+interface Cell {
+  readonly name: string;
+  binding: Binding;
+  integer?: boolean;
+}
+
+/** Another path through the script, held as the cells in which it differs from ours, so that a branch copies nothing. */
+export type Snapshot = Map<Cell, Binding>;
+
+/** State that branches and merges like a variable is kept as one, under a name that no script can assign. */
+export const STATUS = '?';
+export const ARGUMENTS = '@';
+export const OUTPUT = '>';
+
+export class Variables {
+  /** Rises whenever a script's variable takes a new value. */
+  changes = 0;
+  private readonly globals = new Map<string, Cell>();
+  private readonly scopes: Map<string, Cell>[] = [];
+  private readonly snapshots: Snapshot[] = [];
+
+  constructor(
+    private readonly initial: (name: string) => Binding,
+    private readonly pinned: Readonly<Record<string, string>>,
+    private readonly budget: Budget,
+  ) {}
+
+  get(name: string): Binding {
+    return Object.hasOwn(this.pinned, name) ? this.pinned[name] : this.cell(name).binding;
+  }
+
+  /** As `$name` reads it: an array gives its first item. */
+  scalar(name: string): Value | undefined {
+    const binding = this.get(name);
+    return binding instanceof ShellArray ? binding.get('0') : binding;
+  }
+
+  set(name: string, binding: Binding): void {
+    this.write(this.cell(name), binding);
+  }
+
+  /** The variable as an array that may be changed in place. */
+  editArray(name: string): ShellArray {
+    const cell = this.cell(name);
+    const old = cell.binding;
+    this.changes++;
+    const isOurs = old instanceof ShellArray && this.snapshots.every((it) => it.has(cell) && it.get(cell) !== old);
+    if (isOurs) return old;
+    const array = old instanceof ShellArray ? old.copy() : ShellArray.of(old === undefined ? [] : [asItems(old)]);
+    this.budget.spend(array.size / 4);
+    this.write(cell, array);
+    return array;
+  }
+
+  isInteger(name: string): boolean {
+    return this.cell(name).integer === true;
+  }
+
+  markInteger(name: string): void {
+    this.cell(name).integer = true;
+  }
+
+  declareLocal(name: string): void {
+    const scope = this.scopes.at(-1);
+    if (scope && !scope.has(name)) scope.set(name, { name, binding: undefined });
+  }
+
+  pushScope(): void {
+    this.scopes.push(new Map());
+  }
+
+  popScope(): void {
+    for (const cell of this.scopes.pop()?.values() ?? []) for (const snapshot of this.snapshots) snapshot.delete(cell);
+  }
+
+  /** Remembers the present state, until `release`, `restore` or `merge`. */
+  suspend(): Snapshot {
+    const snapshot: Snapshot = new Map();
+    this.snapshots.push(snapshot);
+    return snapshot;
+  }
+
+  release(snapshot: Snapshot): void {
+    this.snapshots.splice(this.snapshots.lastIndexOf(snapshot), 1);
+    this.budget.spend(snapshot.size / 4);
+  }
+
+  restore(snapshot: Snapshot): void {
+    this.release(snapshot);
+    for (const [cell, binding] of snapshot) this.write(cell, binding);
+  }
+
+  /** Goes on from the remembered state, and remembers the present one in its place. */
+  swap(snapshot: Snapshot): void {
+    for (const [cell, binding] of snapshot) {
+      snapshot.set(cell, cell.binding);
+      this.write(cell, binding);
+    }
+  }
+
+  /** Goes on from either state: what differs is unknown. */
+  merge(snapshot: Snapshot): void {
+    this.release(snapshot);
+    for (const [cell, binding] of snapshot) this.write(cell, this.either(cell, binding));
+  }
+
+  /** Makes the snapshot stand for the present state too. */
+  absorb(snapshot: Snapshot): void {
+    this.budget.spend(snapshot.size / 4);
+    for (const [cell, binding] of snapshot) snapshot.set(cell, this.either(cell, binding));
+  }
+
+  private either({ name, binding: ours }: Cell, theirs: Binding): Binding {
+    if (isSame(ours, theirs)) return ours;
+    if (name === STATUS || name === OUTPUT) return OPAQUE;
+    if (!(ours instanceof ShellArray && theirs instanceof ShellArray)) return { cause: `$${name}` };
+    this.budget.spend(ours.size);
+    return ours.commonWith(theirs, `$${name}`);
+  }
+
+  private write(cell: Cell, binding: Binding): void {
+    if (isSame(cell.binding, binding)) return;
+    for (const snapshot of this.snapshots) if (!snapshot.has(cell)) snapshot.set(cell, cell.binding);
+    if (cell.name !== STATUS && cell.name !== OUTPUT) this.changes++;
+    cell.binding = binding;
+  }
+
+  private cell(name: string): Cell {
+    for (let depth = this.scopes.length - 1; depth >= 0; depth--) {
+      const local = this.scopes[depth]?.get(name);
+      if (local) return local;
+    }
+    let cell = this.globals.get(name);
+    if (!cell) this.globals.set(name, (cell = { name, binding: this.initial(name) }));
+    return cell;
+  }
+}
+
+/** An unknown variable may be an array of any length. */
+export function asItems(value: Value): Value {
+  return typeof value === 'string' || value.assumed !== undefined ? value : { cause: value.cause, many: true };
+}
+
+function isSame(a: Binding, b: Binding): boolean {
+  if (a === b) return true;
+  if (a === undefined || b === undefined || a instanceof ShellArray || b instanceof ShellArray) return false;
+  return sameValue(a, b);
+}
