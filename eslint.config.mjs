@@ -4,20 +4,40 @@ import typescript from 'typescript-eslint';
 
 const TESTS = ['test/**', '**/*.test.ts'];
 
-const folders = (...names) => `(^|/)(${names.join('|')})/`;
 const EDITOR = { regex: '^vscode$', message: 'The server runs without an editor.' };
 const IO = { regex: '^(node:(fs|child_process|os)|simple-git|chokidar)', message: 'I/O belongs in server/host.' };
-const FRONT_ENDS = ['cli', 'lsp', 'agents'];
+const PURE = { regex: '/host/', allowTypeImports: true, message: 'This layer is pure: data in, data out.' };
 
-/** Data flows host -> shell -> map -> drift, lock -> rules -> engine -> deploy -> front ends; imports point back. */
-function layer(name, later, ...more) {
-  const upward = { regex: `^\\.\\./.*${folders(...later).replace('(^|/)', '(?<=/)')}`, message: 'A later layer.' };
-  return {
-    files: [`server/${name}/**`],
-    ignores: TESTS,
-    rules: { 'no-restricted-imports': ['error', { patterns: [EDITOR, upward, ...more] }] },
+/** A layer imports only from those before it. */
+const LAYERS = [
+  'text',
+  'host',
+  'state',
+  'shell',
+  'map',
+  'drift',
+  'lock',
+  'rules',
+  'engine',
+  'deploy',
+  'lsp',
+  'agents',
+  'cli',
+];
+
+const layerRules = LAYERS.map((name, i) => {
+  const later = {
+    regex: `^(\\.\\./)+(${[...LAYERS.slice(i + 1), 'src'].join('|')})(/|$)`,
+    message: 'That layer comes later.',
   };
-}
+  const patterns = [
+    EDITOR,
+    later,
+    ...(name === 'host' ? [] : [IO]),
+    ...(['shell', 'rules'].includes(name) ? [PURE] : []),
+  ];
+  return { files: [`server/${name}/**`], ignores: TESTS, rules: { 'no-restricted-imports': ['error', { patterns }] } };
+});
 
 export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test'] },
@@ -41,21 +61,7 @@ export default defineConfig(
       '@typescript-eslint/no-non-null-assertion': 'off',
     },
   },
-  layer('text', ['host', 'shell', 'map', 'drift', 'lock', 'rules', 'engine', 'deploy', ...FRONT_ENDS], IO),
-  layer('host', ['shell', 'map', 'drift', 'lock', 'rules', 'engine', 'deploy', ...FRONT_ENDS]),
-  layer('shell', ['host', 'map', 'drift', 'lock', 'rules', 'engine', 'deploy', ...FRONT_ENDS], IO),
-  layer('map', ['drift', 'lock', 'rules', 'engine', 'deploy', ...FRONT_ENDS], IO),
-  layer('drift', ['lock', 'rules', 'engine', 'deploy', ...FRONT_ENDS], IO),
-  layer('lock', ['rules', 'engine', 'deploy', ...FRONT_ENDS], IO),
-  layer('rules', ['engine', 'deploy', ...FRONT_ENDS], IO, {
-    regex: folders('host'),
-    allowTypeImports: true,
-    message: 'A rule is pure: facts in, findings out.',
-  }),
-  layer('engine', ['deploy', ...FRONT_ENDS], IO),
-  layer('deploy', FRONT_ENDS, IO),
-  layer('lsp', ['cli', 'agents'], IO),
-  layer('cli', ['src'], IO),
+  layerRules,
   {
     files: ['src/**'],
     ignores: TESTS,

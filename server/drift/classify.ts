@@ -1,0 +1,57 @@
+import type { History, Version } from '../host/git/history';
+import type { Fingerprints } from './content';
+import type { Deployed, Source, Verdict } from './model';
+
+/** A copy whose bytes differ from HEAD's blob. */
+export interface Suspect extends Fingerprints {
+  id: string;
+  dest: string;
+  stripHeader: boolean;
+  source: Source;
+  deployed: Deployed;
+}
+
+/** What git knows of a suspect's source. */
+export interface Evidence {
+  /** In HEAD's history, newest first. */
+  versions: readonly Version[];
+  countLacking: History['countLacking'];
+  /** The commit of the last deploy, and the source's blob in it. */
+  deployedFrom?: { commit: string; relation: 'ancestor' | 'other' | 'absent'; id: string | undefined };
+  /** On other branches, where they were searched. */
+  otherVersions?: readonly Version[];
+}
+
+/** The verdicts that need no history. */
+export function classifyBySource({ id, rawId, source }: Suspect): Verdict | undefined {
+  if (source.status === 'absent') return { state: 'unknown' };
+  if (source.unsupported) return { state: 'unknown', cause: source.unsupported };
+  const isCheckout = source.status === 'clean' && id === source.id;
+  // A source that carries a header of its own is in sync with a copy that got no second one.
+  return isCheckout || rawId === source.committed?.id ? { state: 'in-sync' } : undefined;
+}
+
+/** Undefined where no commit and no deploy accounts for the bytes: the copy was changed on the host. */
+export function classifyByHistory(suspect: Suspect, evidence: Evidence): Verdict | undefined {
+  const { id, lfId, source, deployed } = suspect;
+  const { versions, deployedFrom, otherVersions = [] } = evidence;
+  const isAsDeployed = deployed.sha256 === suspect.sha256;
+  const isUncommitted = id === source.id;
+  // A deploy copies the checkout, which git may have given other line ends than the blob.
+  const isConverted =
+    !isUncommitted && (isAsDeployed || (source.status === 'clean' && source.id !== source.committed?.id));
+  const matches = (blob: string | undefined): boolean =>
+    blob !== undefined && blob !== source.committed?.id && (blob === id || (isConverted && blob === lfId));
+
+  if (deployedFrom?.relation === 'other' && matches(deployedFrom.id)) {
+    return { state: 'other-commit', commit: deployedFrom.commit };
+  }
+  const earlier = versions.find((version) => matches(version.id));
+  if (earlier) return { state: 'behind', commits: Math.max(1, evidence.countLacking(earlier.commit, versions)) };
+  if (isUncommitted) return { state: 'unreviewed', stillInTree: true };
+  const other = otherVersions.find((version) => matches(version.id));
+  if (other) return { state: 'other-commit', commit: other.commit };
+  if (!isAsDeployed || evidence.otherVersions === undefined) return undefined;
+  if (deployedFrom?.relation === 'absent') return { state: 'other-commit', commit: deployedFrom.commit };
+  return { state: 'unreviewed', stillInTree: false };
+}

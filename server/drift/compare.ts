@@ -1,0 +1,84 @@
+import { PassCache } from '../host/memo';
+import type { DeployMap } from '../map/model';
+import { groupBy, mapInSlices, unique } from '../text/collections';
+import { classifyBySource, type Suspect } from './classify';
+import { fingerprintsOf } from './content';
+import { investigate } from './investigate';
+import type { Checkout, Copy, DeployRecords, Source, Verdict } from './model';
+import { observe, type Observation } from './observe';
+import { SourceReader } from './sources';
+
+/** Gives each entry its state. Sources, records and history are read only for the copies that differ from HEAD. */
+export class Comparer {
+  private readonly sources = new SourceReader();
+  private readonly verdicts = new PassCache<Verdict>();
+
+  async compare(checkout: Checkout, map: DeployMap, readRecords: () => DeployRecords): Promise<Copy[]> {
+    const all = await mapInSlices(map.entries, (entry) => observe(checkout, map, entry));
+    const observed = all.filter(({ entry, stat }) => !entry.optional || stat.kind !== 'absent');
+    const unclear = observed.filter(({ verdict }) => !verdict || verdict.state === 'missing');
+    const sources = await this.sources.read(checkout, unique(unclear.map(({ entry }) => entry.source)));
+    const records = unclear.some(({ verdict }) => !verdict) ? readRecords() : () => ({});
+
+    const verdicts = new Map<Observation, Verdict>();
+    const suspects = new Map<Observation, Suspect>();
+    await mapInSlices(unclear, (observation) => {
+      const found = firstLook(checkout, observation, sources.get(observation.entry.source) as Source, records);
+      if ('state' in found) verdicts.set(observation, found);
+      else suspects.set(observation, found);
+    });
+
+    const head = checkout.repo.head ?? '';
+    const investigated = await this.verdicts.getAll(
+      [...suspects.values()],
+      (suspect) => JSON.stringify([head, suspect]),
+      (missing) => investigate(checkout, head, missing),
+    );
+    [...suspects.keys()].forEach((observation, i) => verdicts.set(observation, investigated[i] as Verdict));
+
+    const copies = observed.map((observation): Copy => {
+      const verdict = verdicts.get(observation);
+      return verdict ? { ...observation, verdict } : (observation as Copy);
+    });
+    return settleSharedDests(checkout, map, copies);
+  }
+}
+
+function firstLook(
+  { disk, repo }: Checkout,
+  found: Observation,
+  source: Source,
+  records: DeployRecords,
+): Verdict | Suspect {
+  if (found.verdict) {
+    if (source.unsupported) return { state: 'unknown', cause: source.unsupported };
+    return found.verdict;
+  }
+  const { dest, header } = found.entry;
+  const stripHeader = header !== 'none';
+  const { value: fingerprints, error } = fingerprintsOf(disk, dest, repo.algorithm, stripHeader);
+  if (!fingerprints) return { state: 'unknown', cause: error };
+  const suspect = { ...fingerprints, id: found.id, dest, stripHeader, source, deployed: records(dest) };
+  return classifyBySource(suspect) ?? suspect;
+}
+
+const BEST_FIRST = ['in-sync', 'behind', 'other-commit', 'unreviewed'];
+
+/** Of entries that are alternatives, the one that explains the copy stands. Rivals are `map/dest-conflict`'s to report. */
+function settleSharedDests({ disk }: Checkout, map: DeployMap, copies: readonly Copy[]): Copy[] {
+  const conflicts = map.clashes.filter(({ kind }) => kind === 'conflict');
+  const rivals = new Set(conflicts.flatMap(({ entry, first }) => [entry, first]));
+  const rank = ({ verdict }: Copy): number => BEST_FIRST.indexOf(verdict.state) + 1 || BEST_FIRST.length + 1;
+  const beaten = new Set<Copy>();
+  if (copies.some(({ entry }) => entry.conditional === true || entry.role !== undefined)) {
+    const peaceful = copies.filter(({ entry }) => !rivals.has(entry));
+    for (const group of groupBy(peaceful, ({ entry }) => disk.physical(entry.dest)).values()) {
+      if (group.length > 1) for (const copy of group.toSorted((a, b) => rank(a) - rank(b)).slice(1)) beaten.add(copy);
+    }
+  }
+  return copies
+    .filter((copy) => !beaten.has(copy))
+    .map((copy) =>
+      rivals.has(copy.entry) && copy.verdict.state !== 'in-sync' ? { ...copy, verdict: { state: 'unknown' } } : copy,
+    );
+}

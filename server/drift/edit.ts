@@ -1,0 +1,50 @@
+import { sha256, withLf } from './content';
+import type { Evidence, Suspect } from './classify';
+import { findHeader, restamp, strip } from './header';
+import type { Verdict } from './model';
+
+const MAX_CANDIDATES = 20;
+
+/** The blobs that an edited copy may have started from, the likeliest first. */
+export function baseCandidates({ source }: Suspect, { versions, deployedFrom }: Evidence): string[] {
+  const ids = [source.committed?.id, deployedFrom?.id, ...versions.slice(0, MAX_CANDIDATES).map(({ id }) => id)];
+  return [...new Set(ids)].filter((id) => id !== undefined);
+}
+
+/** Tells `edited` from `conflict`. `copy` and some of `blobs` are absent where they are too large to hold. */
+export function classifyEdit(
+  suspect: Suspect,
+  evidence: Evidence,
+  copy: Buffer | undefined,
+  blobs: ReadonlyMap<string, Buffer>,
+): Verdict {
+  const wanted = suspect.source.committed?.id;
+  const candidates = baseCandidates(suspect, evidence).flatMap((id) => {
+    const blob = blobs.get(id);
+    return blob ? [{ id, blob }] : [];
+  });
+  const body = copy && (suspect.stripHeader ? strip(copy) : copy);
+  const header = copy && suspect.stripHeader ? findHeader(copy) : undefined;
+  const asDeployed = (blob: Buffer): Buffer => (copy && header ? restamp(blob, copy, header) : blob);
+
+  // The recorded hash is the best witness: the recorded commit is written mid-run, and a run may ship a dirty tree.
+  const recorded =
+    suspect.deployed.sha256 && candidates.find(({ blob }) => sha256(asDeployed(blob)) === suspect.deployed.sha256);
+  const base = recorded ? recorded.id : (evidence.deployedFrom?.id ?? (body && closestTo(body, candidates)));
+
+  const wantedBlob = blobs.get(wanted ?? '');
+  const onlyLineEndings = body !== undefined && wantedBlob !== undefined && withLf(body).equals(withLf(wantedBlob));
+  const hasMoved = base !== undefined && base !== wanted && !onlyLineEndings;
+  return { state: hasMoved ? 'conflict' : 'edited', onlyLineEndings, base };
+}
+
+/** With no record of the deploy, the version that shares the most lines is taken for it. The newest wins a tie. */
+function closestTo(body: Buffer, candidates: readonly { id: string; blob: Buffer }[]): string | undefined {
+  const linesOf = (content: Buffer): Set<string> => new Set(content.toString('latin1').split(/\r?\n/));
+  const edited = linesOf(body);
+  const distances = candidates.map(({ blob }) => {
+    const lines = [...linesOf(blob)];
+    return lines.length + edited.size - 2 * lines.filter((line) => edited.has(line)).length;
+  });
+  return candidates[distances.indexOf(Math.min(...distances))]?.id;
+}

@@ -1,0 +1,30 @@
+import path from 'node:path';
+import type { Disk } from '../host/disk';
+import type { DeployMap, Entry } from '../map/model';
+import { expandTilde } from '../text/paths';
+import type { Copy } from './model';
+
+/** Tells which entries should carry a header. A script that writes none at all is not asked to. */
+export function headerNeeds({ script }: DeployMap, copies: readonly Copy[]): (entry: Entry) => boolean {
+  const scriptStamps = script?.stampsHeaders === true || copies.some(({ header }) => header);
+  return ({ header, origin }) => header === 'required' && (scriptStamps || origin === 'config');
+}
+
+/** What a header says of where its copy came from. `checkout` is set where only the repo's directory differs. */
+export type HeaderOrigin = { isRight: true } | { isRight: false; checkout?: string };
+
+export function originOf(named: string, source: string, root: string, home: string, disk: Disk): HeaderOrigin {
+  if (named === `${root}/${source}` || named === source) return { isRight: true };
+  const file = path.resolve(root, expandTilde(named.trim(), home));
+  if (disk.physical(file) === disk.physical(path.join(root, source))) return { isRight: true };
+  if (!file.endsWith(`/${source}`)) return { isRight: false };
+  const checkout = file.slice(0, -source.length - 1);
+  return {
+    isRight: false,
+    checkout: checkout.startsWith(`${root}/`) && !isCheckout(disk, checkout) ? undefined : checkout,
+  };
+}
+
+export function isCheckout(disk: Disk, directory: string): boolean {
+  return disk.stat(`${directory}/.git`).kind !== 'absent';
+}

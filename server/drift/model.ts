@@ -1,0 +1,67 @@
+import type { Disk } from '../host/disk';
+import type { Stat } from '../host/files';
+import type { Git } from '../host/git/git';
+import type { Tree, TreeItem } from '../host/git/objects';
+import type { Repo } from '../host/git/repo';
+import type { Entry } from '../map/model';
+import type { TrackedFiles } from '../map/tracked-files';
+import type { Header } from './header';
+
+/** A repo at one commit, and the means to read it. */
+export interface Checkout {
+  repo: Repo;
+  /** HEAD's files; none before the first commit. */
+  tree: Tree;
+  /** In HEAD or in the index. */
+  tracked: TrackedFiles;
+  git: Git;
+  disk: Disk;
+}
+
+export type Verdict =
+  | { state: 'in-sync' | 'missing' }
+  | { state: 'behind'; commits: number }
+  | { state: 'unreviewed'; stillInTree: boolean }
+  /** `base` is the blob that was deployed, where that can be told. */
+  | { state: 'edited' | 'conflict'; onlyLineEndings: boolean; base: string | undefined }
+  | { state: 'other-commit'; commit: string }
+  | { state: 'wrong-type'; found: string }
+  /** `link` is the dest or one of its parents. */
+  | { state: 'linked'; link: string; target: string; dangling: boolean }
+  /** With no `cause`, a `map/` finding or the repo's own failure already tells why. */
+  | { state: 'unknown'; cause?: string };
+
+export type State = Verdict['state'];
+
+/** An entry and what stands at its dest. */
+export interface Copy<V extends Verdict = Verdict> {
+  entry: Entry;
+  verdict: V;
+  stat: Stat;
+  header: Header | undefined;
+  /** The source at HEAD. */
+  wanted: TreeItem | undefined;
+}
+
+export interface Source {
+  /** The tracked file that holds its bytes: itself, or what it links to. */
+  path: string;
+  committed: TreeItem | undefined;
+  /** How the working tree stands to HEAD. `deleted` was committed, and `absent` is in neither. */
+  status: 'clean' | 'modified' | 'deleted' | 'untracked' | 'absent';
+  /** Of the working file's bytes. */
+  id?: string;
+  header?: Header;
+  /** Why its content can't be compared or deployed. */
+  unsupported?: string;
+}
+
+/** What a deploy says that it wrote to a dest. */
+export interface Deployed {
+  /** Of the whole file. */
+  sha256?: string;
+  /** HEAD at the time. */
+  commit?: string;
+}
+
+export type DeployRecords = (dest: string) => Deployed;

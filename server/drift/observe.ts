@@ -1,0 +1,47 @@
+import path from 'node:path';
+import type { DeployMap, Entry } from '../map/model';
+import { linkIntoRepo } from '../map/unsafe';
+import { contentOf } from './content';
+import type { Checkout, Copy, Verdict } from './model';
+import { committedSource, LFS_UNSUPPORTED, unsupportedKind } from './sources';
+
+/** A copy that the disk and HEAD alone can judge, or one whose bytes differ and have this id. */
+export type Observation = Copy | (Omit<Copy, 'verdict'> & { verdict?: undefined; id: string });
+
+const IN_SYNC: Verdict = { state: 'in-sync' };
+
+export function observe(checkout: Checkout, map: DeployMap, entry: Entry): Observation {
+  const { disk, repo } = checkout;
+  const stat = disk.stat(entry.dest);
+  const wanted = entry.link ? undefined : committedSource(checkout, entry.source).committed;
+  const judged = (verdict: Verdict): Copy => ({ entry, verdict, stat, header: undefined, wanted });
+  const linked = (link: string): Copy => {
+    const dangling = disk.stat(disk.real(link)).kind === 'absent';
+    return judged({ state: 'linked', link, target: disk.linkTarget(link), dangling });
+  };
+
+  // A protected file is not even read.
+  if (map.unsafe.has(entry) || repo.head === undefined) return judged({ state: 'unknown' });
+  const unsupported = unsupportedKind(wanted);
+  if (unsupported) return judged({ state: 'unknown', cause: unsupported });
+  if (stat.kind === 'unreadable') return judged({ state: 'unknown', cause: stat.error });
+  const linkedParent = linkIntoRepo(disk, repo.root, entry.dest);
+  if (linkedParent !== undefined) return linked(linkedParent);
+  if (stat.kind === 'absent') return judged({ state: 'missing' });
+  if (stat.kind === 'link') {
+    const real = disk.real(entry.dest);
+    const isRight = entry.link && real === disk.real(path.join(repo.root, entry.source));
+    return isRight && disk.stat(real).kind !== 'absent' ? judged(IN_SYNC) : linked(entry.dest);
+  }
+  if (stat.kind !== 'file' || entry.link) {
+    return judged({ state: 'wrong-type', found: stat.kind === 'special' ? 'special file' : stat.kind });
+  }
+
+  const stripHeader = entry.header !== 'none';
+  const { value: content, error } = contentOf(disk, entry.dest, repo.algorithm, stripHeader);
+  if (!content) return judged({ state: 'unknown', cause: error });
+  const header = stripHeader ? content.header : undefined;
+  if (content.id !== wanted?.id) return { entry, stat, header, wanted, id: content.id };
+  if (content.isLfsPointer) return judged({ state: 'unknown', cause: LFS_UNSUPPORTED });
+  return { entry, verdict: IN_SYNC, stat, header, wanted };
+}

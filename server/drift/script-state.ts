@@ -1,0 +1,45 @@
+import type { Disk } from '../host/disk';
+import type { Deployed } from './model';
+
+/** The files under the deploy home in which a register script notes what it did. Each may be absent, or half written. */
+export const STATE_FILES = {
+  manifest: 'state/deploy-manifest.txt',
+  commit: 'state/update-commit',
+  marker: 'state/deploy-in-progress',
+  enforcer: 'state/governance-enforcer-deployed',
+  map: 'deploy-manifest.tsv',
+};
+
+/** `at` orders two records of a dest, and is never evidence of drift. */
+export type ScriptRecord = (dest: string) => Deployed & { at: number };
+
+export function readScriptRecord(disk: Disk, deployHome: string): ScriptRecord {
+  const [manifest, commitFile] = [`${deployHome}/${STATE_FILES.manifest}`, `${deployHome}/${STATE_FILES.commit}`];
+  const hashes = new Map(
+    parseManifest(disk.text(manifest).value ?? '').map(([dest, hash]) => [disk.physical(dest), hash]),
+  );
+  const commit = /^([\da-f]{40}|[\da-f]{64})$/.exec(disk.text(commitFile).value?.trim() ?? '')?.[0];
+  const [manifestAt, commitAt] = [disk.stat(manifest).modifiedAt, disk.stat(commitFile).modifiedAt];
+  return (dest) => {
+    const sha256 = hashes.get(disk.physical(dest));
+    return { sha256, commit, at: sha256 === undefined ? commitAt : manifestAt };
+  };
+}
+
+/** Rows of `dest=sha256`, oldest first. */
+export function parseManifest(text: string): [dest: string, sha256: string][] {
+  return text.split('\n').flatMap((row): [string, string][] => {
+    const [, dest, sha256] = /^(\/.*)=([\da-f]{64})$/i.exec(row.trim()) ?? [];
+    return dest && sha256 ? [[dest.replace(/\/{2,}/g, '/'), sha256.toLowerCase()]] : [];
+  });
+}
+
+const MARKER_FRESH_MS = 15 * 60_000;
+const CLOCK_SLACK_MS = 60_000;
+
+/** When the script's current run began. A stale marker is left by a run that died; one from the future proves nothing. */
+export function scriptRunningSince(disk: Disk, deployHome: string): string | undefined {
+  const written = disk.text(`${deployHome}/${STATE_FILES.marker}`).value?.trim() ?? '';
+  const age = /^\d{4}-\d\d-\d\dT[\d:.]+(Z|[+-][\d:]+)$/.test(written) ? Date.now() - Date.parse(written) : NaN;
+  return age > -CLOCK_SLACK_MS && age < MARKER_FRESH_MS ? written : undefined;
+}

@@ -1,0 +1,89 @@
+import path from 'node:path';
+import { readCheckinIds, type CheckinId } from '../host/git/checkout';
+import type { TreeItem } from '../host/git/objects';
+import { PassCache } from '../host/memo';
+import { mapInSlices } from '../text/collections';
+import { isWithin } from '../text/paths';
+import { contentOf } from './content';
+import type { Checkout, Source } from './model';
+
+export const LFS_UNSUPPORTED = 'its source is stored in Git LFS, which is not supported';
+
+/** Where HEAD keeps a source's bytes. A deploy copies through a tracked link, so this follows one too. */
+export function committedSource(
+  { tree, repo, disk }: Checkout,
+  source: string,
+): { path: string; committed?: TreeItem } {
+  const committed = tree.get(source);
+  if (committed && committed.kind !== 'link') return { path: source, committed };
+  const real = disk.real(path.resolve(repo.root, source));
+  const target = isWithin(repo.root, real) ? path.relative(repo.root, real) : source;
+  const isTrackedLink = committed ?? parentsOf(source).find((parent) => tree.get(parent)?.kind === 'link');
+  if (isTrackedLink && tree.has(target)) return { path: target, committed: tree.get(target) };
+  const submodule = parentsOf(source).find((parent) => tree.get(parent)?.kind === 'submodule');
+  return { path: source, committed: committed ?? tree.get(submodule ?? '') };
+}
+
+export function unsupportedKind(committed: TreeItem | undefined): string | undefined {
+  if (committed?.kind === 'submodule') return 'its source is in a git submodule, which is not supported';
+  return committed?.kind === 'link' ? 'its source is a link that leads to no tracked file' : undefined;
+}
+
+function parentsOf(file: string): string[] {
+  return [...file.matchAll(/\//g)].map(({ index }) => file.slice(0, index));
+}
+
+/** Compares working files with HEAD by their content, since `git status` trusts timestamps and runs filters. */
+export class SourceReader {
+  private readonly checkins = new PassCache<CheckinId>();
+
+  async read(checkout: Checkout, names: readonly string[]): Promise<Map<string, Source>> {
+    const sources = await mapInSlices(names, (name) => readSource(checkout, name));
+    const differing = sources.filter((source) => source.status === 'modified' && !source.unsupported);
+    const attributes = differing.length > 0 ? attributesVersion(checkout) : '';
+    const checkins = await this.checkins.getAll(
+      differing,
+      (source) => `${attributes} ${source.id} ${source.path}`,
+      (missing) =>
+        readCheckinIds(
+          checkout.git,
+          missing.map((source) => source.path),
+        ),
+    );
+    differing.forEach((source, i) => {
+      const { id, filter } = checkins[i] ?? {};
+      if (filter === 'lfs') source.unsupported = LFS_UNSUPPORTED;
+      else if (filter) source.unsupported = `its source passes through the git filter "${filter}", which is never run`;
+      if (filter !== undefined || id === source.committed?.id) source.status = 'clean';
+    });
+    return new Map(names.map((name, i) => [name, sources[i] as Source]));
+  }
+}
+
+function attributesVersion({ disk, repo }: Checkout): string {
+  const files = [`${repo.root}/.gitattributes`, `${repo.commonDirectory}/config`];
+  return [repo.head, ...files.map((file) => disk.stat(file).changedAt)].join();
+}
+
+function readSource(checkout: Checkout, name: string): Source {
+  const { disk, repo, tracked: files } = checkout;
+  const { path: tracked, committed } = committedSource(checkout, name);
+  const known = { path: tracked, committed };
+  if (name.startsWith('/') || name.startsWith('../')) return { ...known, status: 'absent' };
+  const unsupported = unsupportedKind(committed);
+  if (unsupported) return { ...known, status: 'clean', unsupported };
+
+  const file = disk.real(`${repo.root}/${tracked}`);
+  const { kind, error } = disk.stat(file);
+  // The source of a link entry.
+  if (kind === 'directory' && files.below(tracked).length > 0) return { ...known, status: 'clean' };
+  if (kind !== 'file' && kind !== 'unreadable') {
+    return { ...known, status: committed ? 'deleted' : kind === 'absent' ? 'absent' : 'untracked' };
+  }
+  const content = error === undefined ? contentOf(disk, file, repo.algorithm, false) : { error, value: undefined };
+  const changed = committed ? 'modified' : 'untracked';
+  if (!content.value) return { ...known, status: changed, unsupported: `its source can't be read: ${content.error}` };
+  const { id, header, isLfsPointer } = content.value;
+  const status = id === committed?.id ? 'clean' : changed;
+  return { ...known, status, id, header, unsupported: isLfsPointer ? LFS_UNSUPPORTED : undefined };
+}

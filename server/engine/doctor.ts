@@ -1,0 +1,106 @@
+import { GitError } from '../host/git/git';
+import { NotARepoError } from '../host/git/repo';
+import type { Machine } from '../host/machine';
+import { CONFIG_FILE } from '../map/config/config-file';
+import { GROUPS, RULES } from '../rules';
+import { unknown, unreadableRepo } from '../rules/drift/unknown';
+import type { Facts } from '../rules/facts';
+import { policyFor, SILENCING_MARK, type Policy } from '../rules/policy';
+import { groupOf, rankOf, type Finding, type Problem } from '../rules/rule';
+import { isCommitted } from './committed-text';
+import { FactFinder } from './fact-finder';
+import { Inspector, type Inspection } from './inspector';
+
+export interface Report {
+  /** The worst first. */
+  findings: Finding[];
+  silenced: Problem[];
+  groups: readonly string[];
+  /** Unset where the repo could not be read; the one finding then says why. */
+  examined?: Examined;
+}
+
+export interface Examined {
+  inspection: Inspection;
+  facts: Facts;
+  policy: Policy;
+}
+
+export interface ExamineOptions {
+  groups?: readonly string[];
+  /** For commands alone: in the background we only read. */
+  trySudo?: boolean;
+  /** Judges the host by HEAD's map, as whatever changes the host must. */
+  fromHead?: boolean;
+}
+
+/** Runs the rules on one repo. Every front end gets its findings here. */
+export class Doctor {
+  readonly inspector: Inspector;
+  private readonly factFinder: FactFinder;
+
+  constructor(directory: string, machine: Machine) {
+    this.inspector = new Inspector(directory, machine);
+    this.factFinder = new FactFinder(this.inspector);
+  }
+
+  /** Undefined in a repo with no map. Rejects with `NotARepoError` outside of a repo. */
+  async examine({ groups = GROUPS, trySudo = false, fromHead = false }: ExamineOptions = {}): Promise<
+    Report | undefined
+  > {
+    try {
+      const mapped = await this.inspector.readMaps();
+      if (!mapped.map.exists && !mapped.committedMap.exists) return undefined;
+      const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
+      const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));
+      return judge(inspection, facts, groups);
+    } catch (error) {
+      if (!(error instanceof GitError) || error instanceof NotARepoError) throw error;
+      return this.failure(error.message, groups);
+    }
+  }
+
+  failure(cause: string, groups: readonly string[] = GROUPS): Report {
+    const { directory, disk } = this.inspector;
+    const config = `${directory}/${CONFIG_FILE}`;
+    const at = { file: disk.stat(config).kind === 'file' ? config : directory };
+    const problem = unreadableRepo(at, cause, 'Make `git status` work in this directory.');
+    return { findings: [{ ...problem, rule: unknown.id, severity: unknown.level }], silenced: [], groups };
+  }
+}
+
+/** Whichever groups were asked for, they did not pass on a map that could not be read. */
+const UNREADABLE_MAP = ['map/config', 'map/syntax'];
+
+function judge(inspection: Inspection, facts: Facts, groups: readonly string[]): Report {
+  const policy = policyOf(inspection);
+  const findings: Finding[] = [];
+  const silenced: Problem[] = [];
+  for (const rule of RULES.filter(({ id }) => groups.includes(groupOf(id)) || UNREADABLE_MAP.includes(id))) {
+    for (const problem of rule.check(facts)) {
+      const finding = policy(rule, problem);
+      if (finding) findings.push(finding);
+      else silenced.push(problem);
+    }
+  }
+  findings.sort((a, b) => rankOf(b.severity) - rankOf(a.severity));
+  return { findings, silenced, groups, examined: { inspection, facts, policy } };
+}
+
+function policyOf({ checkout, machine, map, committedMap, deployer }: Inspection): Policy {
+  const { disk, repo } = checkout;
+  return policyFor({
+    root: repo.root,
+    home: machine.home,
+    map,
+    committedMap,
+    isDeploying: deployer !== undefined,
+    linesOf(file, committed) {
+      const lines = disk.derive(disk.real(file), 'silencing', () => {
+        const text = disk.text(file).value;
+        return text?.includes(SILENCING_MARK) ? text.split('\n') : undefined;
+      });
+      return lines && (!committed || isCommitted(checkout, file.slice(repo.root.length + 1))) ? lines : undefined;
+    },
+  });
+}

@@ -1,0 +1,146 @@
+import { contentOf } from '../drift/content';
+import { findHeader, type Header } from '../drift/header';
+import { readDeployedCommit } from '../drift/investigate';
+import type { Checkout, Source } from '../drift/model';
+import { findOrphans, type OrphanScan } from '../drift/orphans';
+import { SourceReader } from '../drift/sources';
+import { filesOfRef } from '../host/git/repo';
+import { readUpstream, type Upstream } from '../host/git/upstream';
+import { Memo, PassCache } from '../host/memo';
+import { askHelper, readInstalledHelper } from '../lock/helper';
+import { CONFIG_FILE } from '../map/config/config-file';
+import { isComplete } from '../map/model';
+import type { Facts } from '../rules/facts';
+import { journalFile } from '../state/runs';
+import { currentWriter } from '../state/writers';
+import { unique } from '../text/collections';
+import { abbreviate } from '../text/paths';
+import type { Place } from '../text/place';
+import { printable } from '../text/words';
+import type { Inspection, Inspector } from './inspector';
+import { findMisnamed } from './misnamed';
+import { followRenames } from './renames';
+
+/** Gathers what the rules need beyond an inspection. */
+export class FactFinder {
+  private readonly sources = new SourceReader();
+  private readonly renames = new PassCache<string | undefined>();
+  private readonly kinship = new PassCache<boolean>();
+  private readonly otherCommitBlobs = new PassCache<ReadonlySet<string>>();
+  private readonly upstream: Memo<Promise<Upstream | undefined>>;
+  private upstreamRef: string | undefined;
+
+  constructor(private readonly inspector: Inspector) {
+    this.upstream = new Memo(inspector.disk);
+  }
+
+  /** `trySudo` is for commands alone: in the background we only read. */
+  async gather(inspection: Inspection, trySudo: boolean): Promise<Facts> {
+    const { checkout, machine, map, copies, targets } = inspection;
+    const [upstream, helper, sources, misnamed, orphans] = await Promise.all([
+      this.readUpstream(checkout),
+      readHelper(inspection, trySudo),
+      this.sources.read(checkout, unique(copies.map(({ entry }) => entry.source))),
+      findMisnamed(inspection, this.kinship),
+      this.readOrphans(inspection),
+    ]);
+    return {
+      root: checkout.repo.root,
+      head: checkout.repo.head,
+      map,
+      repoPlace: repoPlaceOf(inspection),
+      copies,
+      sources,
+      renamed: await this.readRenamed(checkout, sources),
+      pastedHeaders: pastedHeadersIn(checkout, sources),
+      misnamed,
+      ...orphans,
+      upstream,
+      isInterrupted:
+        checkout.disk.stat(journalFile(machine)).kind !== 'absent' && !currentWriter(checkout.disk, machine),
+      targets,
+      helper,
+      show: (path) => printable(abbreviate(path, machine.home)),
+    };
+  }
+
+  private async readUpstream({ git, repo, disk }: Checkout): Promise<Upstream | undefined> {
+    const versions = (): unknown[] =>
+      [`${repo.commonDirectory}/config`, ...filesOfRef(repo, this.upstreamRef)].map((file) => disk.stat(file));
+    // Most deploy hosts track a branch, but git need not be asked where none does.
+    if (!/^\s*(merge\s*=|\[include)/im.test(disk.text(`${repo.commonDirectory}/config`).value ?? '')) return undefined;
+    const upstream = await this.upstream.get([repo.head, ...versions()], () => readUpstream(git));
+    this.upstreamRef = upstream?.ref;
+    // Has the upstream's ref watched from now on.
+    versions();
+    return upstream;
+  }
+
+  private async readRenamed(checkout: Checkout, sources: ReadonlyMap<string, Source>): Promise<Map<string, string>> {
+    const missing = [...sources]
+      .filter(([, { status }]) => status === 'absent' || status === 'deleted')
+      .map(([name]) => name);
+    const version = `${checkout.repo.head} ${checkout.disk.stat(`${checkout.repo.gitDirectory}/index`).changedAt}`;
+    const now = await this.renames.getAll(
+      missing,
+      (name) => `${version} ${name}`,
+      (unknown) => followRenames(checkout, unknown),
+    );
+    return new Map(missing.flatMap((name, i) => (now[i] === undefined ? [] : [[name, now[i]]])));
+  }
+
+  private async readOrphans({ checkout, map }: Inspection): Promise<Pick<Facts, 'orphans' | 'ofOtherCommit'>> {
+    const { disk, repo } = checkout;
+    const { head } = repo;
+    const none: OrphanScan = { orphans: [], unreadable: [] };
+    if (!isComplete(map) || head === undefined) return { orphans: none, ofOtherCommit: [] };
+    const scan = findOrphans(disk, repo.root, map);
+    if (scan.orphans.length === 0) return { orphans: scan, ofOtherCommit: [] };
+
+    // With an old branch checked out, the files that it doesn't know yet are no orphans.
+    const records = this.inspector.readRecords(map);
+    const recorded = scan.orphans.map((dest) => ({ dest, commit: records(dest).commit ?? head }));
+    const commits = unique(recorded.map(({ commit }) => commit));
+    const blobs = await this.otherCommitBlobs.getAll(
+      commits,
+      (commit) => `${head} ${commit}`,
+      (unknown) => Promise.all(unknown.map((commit) => blobsIfOther(checkout, head, commit))),
+    );
+    const ofOtherCommit = recorded.filter(({ dest, commit }) => {
+      const ids = blobs[commits.indexOf(commit)];
+      return ids?.size && ids.has(contentOf(disk, dest, repo.algorithm, true).value?.id ?? '');
+    });
+    const explained = new Set(ofOtherCommit.map(({ dest }) => dest));
+    return { orphans: { ...scan, orphans: scan.orphans.filter((dest) => !explained.has(dest)) }, ofOtherCommit };
+  }
+}
+
+async function blobsIfOther(checkout: Checkout, head: string, commit: string): Promise<Set<string>> {
+  const { relation, tree } = await readDeployedCommit(checkout, head, commit);
+  return new Set(relation === 'other' ? [...tree.values()].map(({ id }) => id) : []);
+}
+
+async function readHelper({ checkout, machine, map }: Inspection, trySudo: boolean): Promise<Facts['helper']> {
+  if (map.lockTargets.length === 0) return undefined;
+  const helper = readInstalledHelper(checkout.disk, machine, map.helper.path);
+  return trySudo && helper.distrust === undefined
+    ? { ...helper, answer: await askHelper(helper, machine, 'status') }
+    : helper;
+}
+
+function pastedHeadersIn({ disk, repo }: Checkout, sources: ReadonlyMap<string, Source>): Map<string, Header> {
+  const headers = new Map<string, Header>();
+  for (const [name, source] of sources) {
+    const unsaved = source.id === undefined ? undefined : disk.unsavedText(`${repo.root}/${name}`);
+    const header = unsaved === undefined ? source.header : findHeader(Buffer.from(unsaved));
+    if (header) headers.set(name, header);
+  }
+  return headers;
+}
+
+function repoPlaceOf({ checkout: { disk, repo }, map }: Inspection): Place {
+  const files = [map.script?.source, CONFIG_FILE, map.helper.source, map.entries[0]?.source].flatMap((source) =>
+    source === undefined ? [] : `${repo.root}/${source}`,
+  );
+  return { file: files.find((file) => disk.stat(file).kind === 'file') ?? repo.root };
+}

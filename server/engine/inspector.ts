@@ -1,0 +1,87 @@
+import { Comparer } from '../drift/compare';
+import type { Checkout, Copy, DeployRecords } from '../drift/model';
+import { readRecords } from '../drift/records';
+import { scriptRunningSince } from '../drift/script-state';
+import { Disk } from '../host/disk';
+import type { Machine } from '../host/machine';
+import { Memo } from '../host/memo';
+import { readTargets, type LockState, type Target } from '../lock/targets';
+import type { DeployMap } from '../map/model';
+import { CheckoutReader } from './checkout-reader';
+import { MapReader, type Maps } from './map-reader';
+import { currentWriter } from '../state/writers';
+
+export interface Mapped extends Maps {
+  machine: Machine;
+  checkout: Checkout;
+}
+
+/** The state of every entry and lock: all that `status` needs. */
+export interface Inspection extends Mapped {
+  copies: readonly Copy[];
+  targets: readonly Target[];
+  /** Who else is deploying now, in words. */
+  deployer: string | undefined;
+}
+
+export class NoMapError extends Error {
+  constructor(directory: string) {
+    super(`no map in ${directory}: found no register script and no driftlock.json. \`driftlock init\` starts one`);
+  }
+}
+
+/** Inspects one repo on this host. Kept between calls, it redoes only what the disk's cache has forgotten. */
+export class Inspector {
+  readonly disk = new Disk();
+  private readonly checkouts: CheckoutReader;
+  private readonly maps: MapReader;
+  private readonly comparer = new Comparer();
+  private readonly records = new Memo<DeployRecords>(this.disk);
+
+  constructor(
+    readonly directory: string,
+    readonly machine: Machine,
+  ) {
+    this.checkouts = new CheckoutReader(directory, machine, this.disk);
+    this.maps = new MapReader(machine, this.disk);
+  }
+
+  /** Rejects with a `GitError` where the repo can't be read. */
+  async readMaps(): Promise<Mapped> {
+    this.disk.beginPass();
+    const checkout = await this.checkouts.read();
+    return { machine: this.machine, checkout, ...(await this.maps.read(checkout)) };
+  }
+
+  async inspect(given?: Mapped): Promise<Inspection> {
+    const mapped = given ?? (await this.readMaps());
+    const { checkout, map } = mapped;
+    const [targets, copies] = await Promise.all([
+      readTargets(this.disk, this.machine, checkout.repo.root, map),
+      this.comparer.compare(checkout, map, () => this.readRecords(map)),
+    ]);
+    return { ...mapped, copies, targets, deployer: map.exists ? this.currentDeployer(map) : undefined };
+  }
+
+  readRecords({ deployHome }: DeployMap): DeployRecords {
+    return this.records.get([deployHome], () => readRecords(this.disk, this.machine, deployHome));
+  }
+
+  private currentDeployer({ deployHome }: DeployMap): string | undefined {
+    const writer = currentWriter(this.disk, this.machine);
+    if (writer) return `driftlock (pid ${writer.pid})`;
+    const since = deployHome === undefined ? undefined : scriptRunningSince(this.disk, deployHome);
+    return since === undefined ? undefined : `the repo's script (since ${since})`;
+  }
+}
+
+/** Gives the lock state of each copy. */
+export function locksOf({ targets }: Inspection): (copy: Copy) => LockState {
+  const byDest = new Map(targets.map(({ entry, flag }) => [entry?.dest, flag.lock]));
+  return ({ entry }) => (entry.lock ? (byDest.get(entry.dest) ?? 'unknown') : 'none');
+}
+
+/** An agent's edit to a copy that it may edit is no drift. */
+export function isDrifted({ entry, verdict: { state } }: Copy): boolean {
+  return state !== 'in-sync' && !(entry.editable && (state === 'edited' || state === 'conflict'));
+}

@@ -1,0 +1,12 @@
+import { getSystemErrorMap } from 'node:util';
+import { messageOf } from '../text/words';
+
+export function codeOf(error: unknown): string | undefined {
+  return (error as NodeJS.ErrnoException | undefined)?.code;
+}
+
+/** "permission denied (EACCES)": the cause alone, for a message that names the path itself. */
+export function causeOf(error: unknown): string {
+  const known = getSystemErrorMap().get((error as NodeJS.ErrnoException | undefined)?.errno ?? 0);
+  return known ? `${known[1]} (${known[0]})` : messageOf(error);
+}

@@ -1,0 +1,101 @@
+import fs from 'node:fs';
+import { causeOf, codeOf } from './errors';
+
+export interface Stat {
+  kind: 'file' | 'directory' | 'link' | 'special' | 'absent' | 'unreadable';
+  /** Permission bits only. */
+  mode: number;
+  size: number;
+  owner: number;
+  group: number;
+  device: number;
+  inode: number;
+  linkCount: number;
+  modifiedAt: number;
+  changedAt: number;
+  /** Why it is `unreadable`. */
+  error?: string;
+}
+
+const NOTHING = {
+  mode: 0,
+  size: 0,
+  owner: 0,
+  group: 0,
+  device: 0,
+  inode: 0,
+  linkCount: 0,
+  modifiedAt: 0,
+  changedAt: 0,
+};
+
+/** Does not follow a final link, and never throws. */
+export function lstat(path: string): Stat {
+  try {
+    const stats = fs.lstatSync(path, { throwIfNoEntry: false });
+    if (!stats) return { kind: 'absent', ...NOTHING };
+    return {
+      kind: stats.isFile() ? 'file' : stats.isDirectory() ? 'directory' : stats.isSymbolicLink() ? 'link' : 'special',
+      mode: stats.mode & 0o7777,
+      size: stats.size,
+      owner: stats.uid,
+      group: stats.gid,
+      device: stats.dev,
+      inode: stats.ino,
+      linkCount: stats.nlink,
+      modifiedAt: stats.mtimeMs,
+      changedAt: stats.ctimeMs,
+    };
+  } catch (error) {
+    if (codeOf(error) === 'ENOTDIR') return { kind: 'absent', ...NOTHING };
+    return { kind: 'unreadable', ...NOTHING, error: causeOf(error) };
+  }
+}
+
+export function sameInode(a: Stat, b: Stat): boolean {
+  return a.inode !== 0 && a.inode === b.inode && a.device === b.device;
+}
+
+// Without O_NONBLOCK, a FIFO put in place after our lstat would hang the open.
+const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
+const CHUNK_BYTES = 1 << 20;
+let chunk: Buffer | undefined;
+
+/** Reads a file of any size in bounded memory. Each chunk is valid only during its call. */
+export function readChunks(path: string, consume: (bytes: Buffer) => void): void {
+  chunk ??= Buffer.allocUnsafe(CHUNK_BYTES);
+  const file = fs.openSync(path, READ_FLAGS);
+  try {
+    for (let length = CHUNK_BYTES; length === CHUNK_BYTES;) {
+      length = fs.readSync(file, chunk, 0, CHUNK_BYTES, null);
+      consume(chunk.subarray(0, length));
+    }
+  } finally {
+    fs.closeSync(file);
+  }
+}
+
+export function readBytes(path: string): Buffer {
+  const parts: Buffer[] = [];
+  readChunks(path, (bytes) => parts.push(Buffer.from(bytes)));
+  return parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
+}
+
+export function readLink(path: string): string {
+  return fs.readlinkSync(path);
+}
+
+export function readDirectory(path: string): string[] {
+  return fs.readdirSync(path).sort();
+}
+
+/** A value, or why it could not be read. */
+export type Attempt<T> = { value: T; error?: undefined } | { value?: undefined; error: string };
+
+export function attempt<T>(read: () => T): Attempt<T> {
+  try {
+    return { value: read() };
+  } catch (error) {
+    return { error: causeOf(error) };
+  }
+}

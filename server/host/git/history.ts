@@ -1,0 +1,91 @@
+import { unique } from '../../text/collections';
+import type { Git } from './git';
+
+/** A file's content as one commit left it. */
+export interface Version {
+  commit: string;
+  id: string;
+}
+
+export interface History {
+  /** Newest first. */
+  versionsOf: (file: string) => readonly Version[];
+  /** How many of `versions` the given commit does not contain. */
+  countLacking: (commit: string, versions: readonly Version[]) => number;
+}
+
+// Each option overrides a setting that would change the output or start a program.
+const LOG = ['log', '-z', '--raw', '--root', '--no-abbrev', '--no-show-signature', '--no-follow', '--no-color'];
+const MAX_PATHSPECS = 200;
+
+/** The versions of `files` among `revisions`, from one process. */
+export async function readHistory(git: Git, revisions: readonly string[], files: readonly string[]): Promise<History> {
+  const graph = ['--full-history', '--topo-order', '--parents', '-c', '--no-renames', '--format=%H %P'];
+  const fields = await git.fields([...LOG, ...graph, ...revisions, '--', ...pathspecsFor(files)]);
+
+  const versions = new Map<string, Version[]>(files.map((file) => [file, []]));
+  const parents = new Map<string, string[]>();
+  let commit = '';
+  for (let i = 0; i < fields.length; i++) {
+    const words = (fields[i] ?? '').trim().split(' ');
+    if (words[0]?.startsWith(':')) {
+      const [before, id = ''] = words.slice(-3, -1);
+      if (id !== before && /[^0]/.test(id)) versions.get(fields[i + 1] ?? '')?.push({ commit, id });
+      i++;
+    } else if (words[0]) {
+      commit = words[0];
+      parents.set(commit, words.slice(1));
+    }
+  }
+
+  const ancestries = new Map<string, Set<string>>();
+  return {
+    versionsOf: (file) => versions.get(file) ?? [],
+    countLacking(tip, among) {
+      const contained = ancestries.get(tip) ?? ancestryOf(tip, parents);
+      ancestries.set(tip, contained);
+      return among.filter((version) => !contained.has(version.commit)).length;
+    },
+  };
+}
+
+function ancestryOf(tip: string, parents: ReadonlyMap<string, string[]>): Set<string> {
+  const ancestry = new Set([tip]);
+  for (const commit of ancestry) for (const parent of parents.get(commit) ?? []) ancestry.add(parent);
+  return ancestry;
+}
+
+/** Git matches every pathspec against every changed path, so many files go faster as their top directories. */
+function pathspecsFor(files: readonly string[]): readonly string[] {
+  if (files.length <= MAX_PATHSPECS) return files;
+  const tops = unique(files.map((file) => file.split('/')[0] ?? file));
+  return tops.length <= MAX_PATHSPECS ? tops : [];
+}
+
+export interface Rename {
+  from: string;
+  to: string;
+}
+
+/** The committed renames that touch `files`, newest first. */
+export async function readRenames(git: Git, head: string, files: readonly string[]): Promise<Rename[]> {
+  const options = ['--full-diff', '-M', '--diff-filter=R', '--format=', head, '--', ...pathspecsFor(files)];
+  return renamesIn(await git.fields([...LOG, ...options]));
+}
+
+export async function readStagedRenames(git: Git, head: string): Promise<Rename[]> {
+  return renamesIn(await git.fields(['diff-index', '-z', '--cached', '-M', '--diff-filter=R', head, '--']));
+}
+
+function renamesIn(fields: readonly string[]): Rename[] {
+  const renames: Rename[] = [];
+  for (let i = 0; i + 2 < fields.length; i += 3) renames.push({ from: fields[i + 1] ?? '', to: fields[i + 2] ?? '' });
+  return renames;
+}
+
+/** `absent` where the repo has no such commit, as after a force push. */
+export async function relationToHead(git: Git, commit: string, head: string): Promise<'ancestor' | 'other' | 'absent'> {
+  if (commit === head) return 'ancestor';
+  const { exitCode } = await git.try(['merge-base', '--is-ancestor', commit, head]);
+  return exitCode === 0 ? 'ancestor' : exitCode === 1 ? 'other' : 'absent';
+}

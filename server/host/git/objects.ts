@@ -1,0 +1,73 @@
+import { createHash, type Hash } from 'node:crypto';
+import { GitError, type Git } from './git';
+
+export interface TreeItem {
+  id: string;
+  kind: 'file' | 'link' | 'submodule';
+  executable: boolean;
+}
+
+export type Tree = ReadonlyMap<string, TreeItem>;
+
+export async function readTree(git: Git, commit: string): Promise<Tree> {
+  const tree = new Map<string, TreeItem>();
+  for (const row of await git.fields(['ls-tree', '-rz', '--full-tree', commit])) {
+    const tab = row.indexOf('\t');
+    const mode = row.slice(0, 6);
+    tree.set(row.slice(tab + 1), {
+      id: row.slice(row.lastIndexOf(' ', tab) + 1, tab),
+      kind: mode === '120000' ? 'link' : mode === '160000' ? 'submodule' : 'file',
+      executable: mode === '100755',
+    });
+  }
+  return tree;
+}
+
+export function readIndex(git: Git): Promise<string[]> {
+  return git.fields(['ls-files', '-z']);
+}
+
+/** A hash that yields git's id for a blob, once it is fed that many bytes. */
+export function blobHash(algorithm: string, size: number): Hash {
+  return createHash(algorithm).update(`blob ${size}\0`);
+}
+
+export function blobId(algorithm: string, content: Uint8Array): string {
+  return blobHash(algorithm, content.length).update(content).digest('hex');
+}
+
+export async function readBlobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number>> {
+  if (ids.length === 0) return new Map();
+  const rows = (await git.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`)).split('\n');
+  return new Map(ids.map((id, i) => [id, sizeIn(rows[i] ?? '', id)]));
+}
+
+/** Raw blobs, with no filter applied, in one process. */
+export async function readBlobs(git: Git, ids: readonly string[]): Promise<Map<string, Buffer>> {
+  const blobs = new Map<string, Buffer>();
+  if (ids.length === 0) return blobs;
+  const output = await git.bytes(['cat-file', '--batch'], `${ids.join('\n')}\n`);
+  let offset = 0;
+  for (const id of ids) {
+    const start = output.indexOf('\n', offset) + 1;
+    const end = start + sizeIn(output.toString('latin1', offset, start), id);
+    blobs.set(id, output.subarray(start, end));
+    offset = end + 1;
+  }
+  return blobs;
+}
+
+/** Leaves out the blobs above `maxBytes`. */
+export async function readSmallBlobs(git: Git, ids: readonly string[], maxBytes: number): Promise<Map<string, Buffer>> {
+  const small = [...(await readBlobSizes(git, ids))].filter(([, size]) => size <= maxBytes);
+  return readBlobs(
+    git,
+    small.map(([id]) => id),
+  );
+}
+
+function sizeIn(row: string, id: string): number {
+  const size = Number(row.split(' ')[2]);
+  if (Number.isNaN(size)) throw new GitError(`the object ${id} is missing from the repo`);
+  return size;
+}

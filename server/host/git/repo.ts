@@ -1,0 +1,54 @@
+import path from 'node:path';
+import type { Environment } from '../machine';
+import { failureOf, Git, GitError } from './git';
+
+export class NotARepoError extends GitError {}
+
+export interface Repo {
+  root: string;
+  gitDirectory: string;
+  /** Differs from `gitDirectory` in a linked worktree. */
+  commonDirectory: string;
+  /** Of object ids: `sha1` or `sha256`. */
+  algorithm: string;
+  /** Undefined before the first commit. */
+  head: string | undefined;
+}
+
+export async function openRepo(directory: string, env: Environment): Promise<Repo> {
+  const wanted = ['--show-toplevel', '--absolute-git-dir', '--git-common-dir', '--show-object-format'];
+  const result = await new Git(directory, env).try([
+    'rev-parse',
+    '--path-format=absolute',
+    ...wanted,
+    '--verify',
+    '--quiet',
+    'HEAD',
+  ]);
+  const [root, gitDirectory, commonDirectory, algorithm, head] = result.stdout.toString().split('\n');
+  if (root && gitDirectory && commonDirectory && algorithm) {
+    return { root, gitDirectory, commonDirectory, algorithm, head: head === '' ? undefined : head };
+  }
+  if (result.stderr.includes('not a git repository (or any')) {
+    throw new NotARepoError(`${directory} is not in a git repository`);
+  }
+  if (result.stderr.includes('cannot change to')) throw new NotARepoError(failureOf(result).message);
+  throw failureOf(result);
+}
+
+/** The files that hold a ref, whichever way git stores it. */
+export function filesOfRef({ gitDirectory, commonDirectory }: Repo, ref: string | undefined): string[] {
+  return [
+    path.join(gitDirectory, 'HEAD'),
+    path.join(gitDirectory, 'reftable/tables.list'),
+    path.join(commonDirectory, 'reftable/tables.list'),
+    path.join(commonDirectory, 'packed-refs'),
+    ...(ref ? [path.join(commonDirectory, ref)] : []),
+  ];
+}
+
+/** Clones and worktrees of one repo share a first commit. */
+export async function firstCommits(git: Git): Promise<string[]> {
+  const { stdout } = await git.try(['rev-list', '--max-parents=0', 'HEAD', '--']);
+  return stdout.toString().split('\n').filter(Boolean);
+}

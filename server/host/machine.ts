@@ -1,0 +1,41 @@
+import os from 'node:os';
+import path from 'node:path';
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+/** The host and account. Roles rest on `user` and `hostname`, so neither comes from a variable. */
+export interface Machine {
+  home: string;
+  user: string;
+  hostname: string;
+  isRoot: boolean;
+  platform: NodeJS.Platform;
+  env: Environment;
+}
+
+export function currentMachine(inherited: Environment = process.env): Machine {
+  // The editor sets this to run us on its own Node. It must not reach the programs that we start.
+  const env = { ...inherited, ELECTRON_RUN_AS_NODE: undefined };
+  return {
+    home: path.resolve(inherited.HOME ?? os.homedir()),
+    user: accountName(),
+    hostname: os.hostname(),
+    isRoot: process.geteuid?.() === 0,
+    platform: process.platform,
+    env,
+  };
+}
+
+function accountName(): string {
+  try {
+    return os.userInfo().username;
+  } catch {
+    // A container may run under a uid that has no account.
+    return String(process.geteuid?.());
+  }
+}
+
+export function stateDirectory({ env, home }: Machine): string {
+  const base = env.XDG_STATE_HOME?.startsWith('/') ? env.XDG_STATE_HOME : path.join(home, '.local/state');
+  return path.join(base, 'driftlock');
+}

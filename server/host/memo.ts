@@ -1,0 +1,48 @@
+import type { Disk } from './disk';
+import type { Stat } from './files';
+
+/** Keeps one value until its inputs change, or a path that was read to compute it (before any `await`). */
+export class Memo<T> {
+  private last: { inputs: readonly unknown[]; reads: ReadonlyMap<string, Stat>; value: T } | undefined;
+
+  constructor(private readonly disk: Disk) {}
+
+  get(inputs: readonly unknown[], compute: () => T): T {
+    if (this.last && this.holds(this.last, inputs)) return this.last.value;
+    const last = { inputs, ...this.disk.track(compute) };
+    this.last = last;
+    // A failure is not an answer: the next pass tries again.
+    if (last.value instanceof Promise) {
+      last.value.catch(() => {
+        if (this.last === last) this.last = undefined;
+      });
+    }
+    return last.value;
+  }
+
+  private holds(last: NonNullable<typeof this.last>, inputs: readonly unknown[]): boolean {
+    if (inputs.length !== last.inputs.length || inputs.some((input, i) => input !== last.inputs[i])) return false;
+    for (const [file, stat] of last.reads) if (this.disk.stat(file) !== stat) return false;
+    return true;
+  }
+}
+
+/** Keeps the values that the last pass asked for, and no others. */
+export class PassCache<T> {
+  private kept = new Map<string, T>();
+
+  /** Computes, in one batch, the values that the previous call did not hold. */
+  async getAll<Item>(
+    items: readonly Item[],
+    keyOf: (item: Item) => string,
+    compute: (missing: Item[]) => Promise<T[]>,
+  ): Promise<T[]> {
+    const keys = items.map(keyOf);
+    const missing = items.filter((_, i) => !this.kept.has(keys[i] as string));
+    const computed = missing.length > 0 ? await compute(missing) : [];
+    let next = 0;
+    const values = keys.map((key) => (this.kept.has(key) ? this.kept.get(key) : computed[next++]) as T);
+    this.kept = new Map(keys.map((key, i) => [key, values[i] as T]));
+    return values;
+  }
+}

@@ -1,0 +1,91 @@
+import path from 'node:path';
+import type { Stat } from './files';
+
+interface Known {
+  stat: Stat;
+  derived?: Record<string, unknown>;
+  /** Read so soon after a change that a second change could have the same timestamps. */
+  racy: boolean;
+  pass: number;
+}
+
+const RACY_MS = 50;
+
+/** What is known of each physical path, and whether it still holds. */
+export class StatCache {
+  private readonly known = new Map<string, Known>();
+  private pass = 0;
+  private sweepOrder = this.known.keys();
+
+  constructor(private readonly lstat: (file: string) => Stat) {}
+
+  get(file: string): Known {
+    let known = this.known.get(file);
+    if (!known) {
+      const stat = this.lstat(file);
+      known = { stat, racy: Math.abs(Date.now() - stat.changedAt) < RACY_MS, pass: this.pass };
+      this.known.set(file, known);
+    }
+    known.pass = this.pass;
+    return known;
+  }
+
+  has(file: string): boolean {
+    return this.known.has(file);
+  }
+
+  beginPass(): void {
+    this.pass++;
+  }
+
+  forgetUnused(): void {
+    for (const [file, known] of this.known) if (known.pass !== this.pass) this.known.delete(file);
+  }
+
+  /** Tells whether anything was known. */
+  forget(file: string): boolean {
+    return this.known.delete(file);
+  }
+
+  /** A watcher saw something happen to `file`. Tells whether that may matter. */
+  noteEvent(file: string): boolean {
+    const own = this.known.get(file)?.stat.kind === 'directory' ? this.recheck(file) : this.forget(file);
+    return this.recheck(path.dirname(file)) || own;
+  }
+
+  /** Forgets `file` if it has changed, and tells whether it had. */
+  recheck(file: string): boolean {
+    const known = this.known.get(file);
+    if (!known) return false;
+    const [then, now] = [known.stat, this.lstat(file)];
+    const sameFile = then.kind === now.kind && then.inode === now.inode && then.device === now.device;
+    // A directory that was only passed through, such as /tmp, may change all the time without mattering.
+    const sameContent =
+      (then.kind === 'directory' && !known.derived) ||
+      (!known.racy && then.size === now.size && then.modifiedAt === now.modifiedAt && then.changedAt === now.changedAt);
+    return !(sameFile && then.mode === now.mode && sameContent) && this.forget(file);
+  }
+
+  /** Rechecks the next `most` paths in turn, and tells whether any had changed. */
+  sweep(most: number): boolean {
+    let changed = false;
+    for (let left = Math.min(most, this.known.size); left > 0; left--) {
+      let next = this.sweepOrder.next();
+      if (next.done) next = (this.sweepOrder = this.known.keys()).next();
+      if (next.value !== undefined && this.recheck(next.value)) changed = true;
+    }
+    return changed;
+  }
+
+  /** The directories in which a change could matter, each with its inode. */
+  directories(): Map<string, number> {
+    const directories = new Map<string, number>();
+    for (const [file, { stat, derived }] of this.known) {
+      if (stat.kind === 'directory' && !derived) continue;
+      const directory = stat.kind === 'directory' ? file : file.slice(0, file.lastIndexOf('/'));
+      const holder = this.known.get(directory)?.stat;
+      if (holder?.kind === 'directory') directories.set(directory, holder.inode);
+    }
+    return directories;
+  }
+}

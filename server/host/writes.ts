@@ -1,0 +1,110 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { promisify } from 'node:util';
+import { codeOf } from './errors';
+
+const fsync = promisify(fs.fsync);
+
+export interface FileTraits {
+  mode: number;
+  /** Set only by root, which would otherwise take over a user's file. */
+  owner?: { uid: number; gid: number };
+}
+
+/** Every change that a deploy makes to the disk. Tests wrap it to fail each step in turn. */
+export interface Writes {
+  /** With its parents. The mode is exact for a private directory, and left to the umask otherwise. */
+  makeDirectory(directory: string, visibility: 'private' | 'default'): void;
+  /** Creates a new file, and resolves once its bytes are durable. */
+  writeFile(file: string, content: Uint8Array, traits: FileTraits): Promise<void>;
+  /** Copies a file in bounded memory, as durably. */
+  copyFile(from: string, to: string, traits: FileTraits): Promise<void>;
+  setMode(file: string, mode: number): void;
+  symlink(target: string, file: string): void;
+  /** False where this file or file system allows no hard link. Never replaces `to`. */
+  hardLink(from: string, to: string): boolean;
+  rename(from: string, to: string): void;
+  /** With all that is below it. Absence is no error. */
+  remove(file: string): void;
+  /** False where it is not empty, or not there. */
+  removeIfEmpty(directory: string): boolean;
+  syncDirectory(directory: string): Promise<void>;
+  append(file: string, text: string): void;
+}
+
+export const diskWrites: Writes = {
+  makeDirectory(directory, visibility) {
+    fs.mkdirSync(directory, { recursive: true, mode: visibility === 'private' ? 0o700 : 0o755 });
+  },
+  writeFile: (file, content, traits) => finish(fs.openSync(file, 'wx', 0o600), traits, content),
+  async copyFile(from, to, traits) {
+    await fs.promises.copyFile(from, to, fs.constants.COPYFILE_EXCL);
+    await finish(fs.openSync(to, 'r'), traits);
+  },
+  setMode: (file, mode) => fs.chmodSync(file, mode),
+  symlink: (target, file) => fs.symlinkSync(target, file),
+  hardLink(from, to) {
+    try {
+      fs.linkSync(from, to);
+      return true;
+    } catch (error) {
+      if (['EPERM', 'ENOTSUP', 'EXDEV', 'EMLINK', 'ENOSYS'].includes(codeOf(error) ?? '')) return false;
+      throw error;
+    }
+  },
+  rename: (from, to) => fs.renameSync(from, to),
+  remove: (file) => fs.rmSync(file, { recursive: true, force: true }),
+  removeIfEmpty(directory) {
+    try {
+      fs.rmdirSync(directory);
+      return true;
+    } catch (error) {
+      if (['ENOTEMPTY', 'EEXIST', 'ENOENT', 'ENOTDIR'].includes(codeOf(error) ?? '')) return false;
+      throw error;
+    }
+  },
+  async syncDirectory(directory) {
+    const handle = fs.openSync(directory, 'r');
+    await fsync(handle).finally(() => fs.closeSync(handle));
+  },
+  append: (file, text) => fs.appendFileSync(file, text, { mode: 0o600 }),
+};
+
+async function finish(handle: number, { mode, owner }: FileTraits, content?: Uint8Array): Promise<void> {
+  try {
+    if (content) fs.writeFileSync(handle, content);
+    if (owner) fs.fchownSync(handle, owner.uid, owner.gid);
+    fs.fchmodSync(handle, mode);
+    await fsync(handle);
+  } finally {
+    fs.closeSync(handle);
+  }
+}
+
+/** Fails with EEXIST rather than overwrite. */
+export function createFile(file: string, content: string, mode: number): void {
+  fs.writeFileSync(file, content, { flag: 'wx', mode });
+}
+
+/** After a crash, `file` is wholly old or wholly new. */
+export async function replaceFile(
+  writes: Writes,
+  file: string,
+  content: Uint8Array,
+  traits: FileTraits,
+): Promise<void> {
+  const staged = stagedNameOf(file);
+  try {
+    writes.remove(staged);
+    await writes.writeFile(staged, content, traits);
+    writes.rename(staged, file);
+  } catch (error) {
+    writes.remove(staged);
+    throw error;
+  }
+  await writes.syncDirectory(path.dirname(file));
+}
+
+export function stagedNameOf(file: string): string {
+  return path.join(path.dirname(file), `.driftlock-${path.basename(file)}`);
+}

@@ -1,0 +1,52 @@
+import type { Disk } from '../host/disk';
+import { sameInode, type Stat } from '../host/files';
+import { readFlags, type Flag } from '../host/flags';
+import type { Machine } from '../host/machine';
+import type { DeployMap, Entry, LockTarget } from '../map/model';
+import { isWithin } from '../text/paths';
+
+export type LockState = Flag['lock'] | 'none';
+
+export interface Target extends LockTarget {
+  flag: Flag;
+  stat: Stat;
+  entry: Entry | undefined;
+  /** The repo's file or directory that a flag on this target would land on. */
+  sharedWith: string | undefined;
+}
+
+/** The state of each lock target. One that is absent and that no entry calls for is skipped, as helpers skip it. */
+export async function readTargets(disk: Disk, machine: Machine, root: string, map: DeployMap): Promise<Target[]> {
+  const entries = new Map(map.entries.filter(({ lock }) => lock).map((entry) => [disk.physical(entry.dest), entry]));
+  const found = map.lockTargets.flatMap((target) => {
+    const entry = entries.get(disk.physical(target.path));
+    const stat = disk.stat(target.path);
+    if (stat.kind === 'absent' && (!entry || entry.optional)) return [];
+    const real = disk.real(target.path);
+    // A link can't carry the flag. Where a copy belongs, that leaves it unlocked; else its target's flag is what counts.
+    const isReadable = ['file', 'directory'].includes(disk.stat(real).kind) && !(entry && stat.kind === 'link');
+    // The slot lasts as long as the file is unchanged, and `chattr` moves its ctime.
+    const slot = disk.derive(real, 'flag', (): { flag?: Flag } => ({}));
+    return [{ target, entry, stat, real, slot, isReadable }];
+  });
+
+  const unread = found.filter(({ slot, isReadable }) => isReadable && !slot.flag);
+  const flags = await readFlags(
+    unread.map(({ real }) => real),
+    machine,
+  );
+  unread.forEach(({ slot }, i) => (slot.flag = flags[i]));
+
+  return found.map(({ target, entry, stat, real, slot, isReadable }) => {
+    const unflagged: Flag = stat.error === undefined ? { lock: 'unlocked' } : { lock: 'unknown', cause: stat.error };
+    const source = entry && `${root}/${entry.source}`;
+    const isHardLink = source !== undefined && stat.linkCount > 1 && sameInode(stat, disk.stat(source));
+    const sharedWith = isWithin(root, real) ? real : isHardLink ? source : undefined;
+    return { ...target, entry, stat, flag: (isReadable ? slot.flag : undefined) ?? unflagged, sharedWith };
+  });
+}
+
+export function worstLock(targets: readonly Target[]): LockState {
+  const states = new Set(targets.map(({ flag }) => flag.lock));
+  return (['unlocked', 'unknown', 'locked'] as const).find((state) => states.has(state)) ?? 'none';
+}

@@ -1,0 +1,19 @@
+import type { Place } from '../../text/place';
+import type { MapError } from '../model';
+import type { Config } from './schema';
+
+export const CONFIG_FILE = 'driftlock.json';
+
+export interface ConfigFile {
+  config: Config;
+  errors: readonly MapError[];
+  placeOf(path: (string | number)[]): Place;
+}
+
+export type ConfigParser = (file: string, text: string) => ConfigFile;
+
+/** Loaded on demand: most repos have no config, and `status` should not pay for its schema. */
+export async function loadConfigParser(ruleIds: readonly string[]): Promise<ConfigParser> {
+  const { parseConfig } = await import('./parse');
+  return (file, text) => parseConfig(file, text, ruleIds);
+}

@@ -1,0 +1,136 @@
+import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
+import type { JSONPath, Node, ParseError } from 'jsonc-parser';
+import type * as z from 'zod/mini';
+import { didYouMean } from '../../text/nearest';
+import { placesIn, type Place } from '../../text/place';
+import type { MapError } from '../model';
+import type { ConfigFile } from './config-file';
+import { validKeysAt } from './json-schema';
+import { configSchema, type Config } from './schema';
+
+interface Fault {
+  path: JSONPath;
+  message: string;
+  remedy?: string;
+}
+
+const MAX_NESTING = 100;
+
+/** Never fails: what is invalid is reported and left out, and the rest stays in force. */
+export function parseConfig(file: string, text: string, ruleIds: readonly string[]): ConfigFile {
+  const placeOf = placesIn(file, text);
+  const unusable = (error: MapError): ConfigFile => ({ config: {}, errors: [error], placeOf: () => ({ file }) });
+  if (text.includes('\0'))
+    return unusable({ at: { file }, message: 'it is not UTF-8 text', remedy: 'Save it as UTF-8.' });
+  if (new RegExp(String.raw`([[{]\s*){${MAX_NESTING}}`).test(text)) {
+    return unusable({ at: { file }, message: `it is nested more than ${MAX_NESTING} deep` });
+  }
+
+  const syntaxErrors: ParseError[] = [];
+  const root = parseTree(text, syntaxErrors, { allowTrailingComma: true, allowEmptyContent: true });
+  const locate = (path: JSONPath): Place => {
+    const node = nodeAt(root, path);
+    return node ? placeOf({ start: node.offset, end: node.offset + node.length }) : { file };
+  };
+
+  const value: unknown = root ? getNodeValue(root) : {};
+  const { config, faults, originalPath } = validPartOf(value);
+  const locateKept = (path: JSONPath): Place => locate(originalPath(path));
+  const [syntaxError] = syntaxErrors;
+  const errors: MapError[] = syntaxError
+    ? [{ at: placeOf(spanOf(syntaxError)), message: `it is not valid JSON: ${describeSyntax(syntaxError)}` }]
+    : [
+        ...faults.map(({ path, ...fault }) => ({ at: locate(path), ...fault })),
+        ...faultsOfMeaning(config, ruleIds).map(({ path, ...fault }) => ({ at: locateKept(path), ...fault })),
+      ];
+  return { config, errors, placeOf: locateKept };
+}
+
+/** A key stands for its value, which may fill many lines. What is absent falls back on its parent. */
+function nodeAt(root: Node | undefined, path: JSONPath): Node | undefined {
+  const node = root && findNodeAtLocation(root, path);
+  if (!node) return path.length > 0 ? nodeAt(root, path.slice(0, -1)) : undefined;
+  return node.parent?.type === 'property' ? node.parent.children?.[0] : node;
+}
+
+function spanOf({ offset, length }: ParseError): { start: number; end: number } {
+  return { start: offset, end: offset + length };
+}
+
+function describeSyntax({ error }: ParseError): string {
+  return printParseErrorCode(error)
+    .replace(/(?<=.)[A-Z]/g, ' $&')
+    .toLowerCase();
+}
+
+/** Drops each item of a list or record that has a fault, and each other key that has one. */
+function validPartOf(value: unknown): { config: Config; faults: Fault[]; originalPath(path: JSONPath): JSONPath } {
+  const result = configSchema.safeParse(value, { reportInput: true });
+  const faults = result.error?.issues.flatMap(faultsOf) ?? [];
+  if (result.success || faults.some(({ path }) => path.length === 0)) {
+    return { config: result.data ?? {}, faults, originalPath: (path) => path };
+  }
+
+  const keptIndexes = new Map<string, number[]>();
+  const kept = Object.entries(value as Record<string, unknown>).flatMap(([key, section]): [string, unknown][] => {
+    const faulty = faults.filter(({ path }) => path[0] === key).map(({ path }) => path[1]);
+    if (faulty.length === 0) return [[key, section]];
+    if (faulty.includes(undefined) || key === 'deploy') return [];
+    if (!Array.isArray(section)) {
+      return [[key, Object.fromEntries(Object.entries(section as object).filter(([name]) => !faulty.includes(name)))]];
+    }
+    const indexes = [...section.keys()].filter((index) => !faulty.includes(index));
+    keptIndexes.set(key, indexes);
+    return [[key, indexes.map((index): unknown => section[index])]];
+  });
+  return {
+    config: configSchema.safeParse(Object.fromEntries(kept)).data ?? {},
+    faults,
+    originalPath: (path) => {
+      const index = keptIndexes.get(String(path[0]))?.[Number(path[1])];
+      return index === undefined ? path : path.with(1, index);
+    },
+  };
+}
+
+function faultsOf(issue: z.core.$ZodIssue, _: number, all: readonly z.core.$ZodIssue[]): Fault[] {
+  const path = issue.path as JSONPath;
+  if (issue.code === 'unrecognized_keys') {
+    const valid = validKeysAt(path);
+    return issue.keys.map((key) => ({
+      path: [...path, key],
+      message: `unknown key "${key}"`,
+      remedy: didYouMean(key, valid),
+    }));
+  }
+  const name = path.length > 0 ? `"${path.join('.')}"` : 'the whole file';
+  if (issue.code === 'invalid_type' && issue.input === undefined) {
+    // A misspelt key is one mistake, although it is both unknown and missing.
+    const parent = path.slice(0, -1).join('.');
+    const misspelt = all.some((other) => other.code === 'unrecognized_keys' && other.path.join('.') === parent);
+    return misspelt ? [] : [{ path, message: `${name} is missing` }];
+  }
+  if (issue.code === 'invalid_type') {
+    return [{ path, message: `${name}: expected ${issue.expected === 'record' ? 'object' : issue.expected}` }];
+  }
+  if (issue.code === 'invalid_value') return [{ path, message: `${name}: expected one of ${issue.values.join(', ')}` }];
+  return [{ path, message: `${name}: ${issue.message}` }];
+}
+
+function faultsOfMeaning(config: Config, ruleIds: readonly string[]): Fault[] {
+  const namedRules = [
+    ...Object.keys(config.rules ?? {}).map((id) => ({ id, path: ['rules', id] })),
+    ...(config.ignore ?? []).map(({ rule }, i) => ({ id: rule, path: ['ignore', i, 'rule'] })),
+  ];
+  const unknownRules = namedRules
+    .filter(({ id }) => !ruleIds.includes(id))
+    .map(({ id, path }) => ({ path, message: `unknown rule "${id}"`, remedy: didYouMean(id, ruleIds) }));
+  const lockedLinks = [...(config.files ?? []).entries()]
+    .filter(([, file]) => file.link && file.lock)
+    .map(([i]) => ({
+      path: ['files', i, 'link'],
+      message: "a locked entry can't be a link, since its flag would land on the repo's file",
+      remedy: 'Remove "link" or "lock".',
+    }));
+  return [...unknownRules, ...lockedLinks];
+}

@@ -1,0 +1,94 @@
+import * as z from 'zod/mini';
+
+function about<T extends z.ZodMiniType>(schema: T, description: string): T {
+  z.globalRegistry.add(schema, { description });
+  return schema;
+}
+const option = <T extends z.ZodMiniType>(schema: T, description: string): z.ZodMiniOptional<T> =>
+  about(z.optional(schema), description);
+
+const text = (): z.ZodMiniString<string> => z.string().check(z.regex(/^[^\0]+$/, 'expected some text'));
+const texts = (): z.ZodMiniArray<z.ZodMiniString<string>> => z.array(text());
+const command = (): ReturnType<typeof texts> => texts().check(z.minLength(1, 'expected a program and its arguments'));
+
+const file = z.strictObject({
+  source: about(text(), 'A path in the repo. A directory stands for every tracked file below it.'),
+  dest: about(text(), 'Where it is deployed. May use ~ and ${VARIABLE}.'),
+  lock: option(z.boolean(), 'The copy is meant to carry the immutable flag.'),
+  link: option(z.boolean(), 'Deploy a symbolic link to the source instead of a copy.'),
+  header: option(z.boolean(), 'Whether a .sh or .py copy carries the SOURCE header. Default: true.'),
+  mode: option(
+    z.string().check(z.regex(/^0?[0-7]{3}$/, 'expected an octal mode such as "0700"')),
+    'Default: 0755 where git has the execute bit, else 0644. A locked file loses its write bits.',
+  ),
+  role: option(text(), 'Deploy only on hosts that have this role.'),
+  service: option(text(), 'The service that loads this file.'),
+  installer: option(command(), 'The command that installs a root-owned copy. Such a copy is checked, never written.'),
+});
+
+const role = z.strictObject({
+  hosts: option(texts(), 'Host names, short or full.'),
+  users: option(texts(), 'Account names.'),
+});
+
+const orphans = z.strictObject({
+  dir: about(text(), 'A directory in which every file should belong to an entry.'),
+  include: option(texts(), 'Globs for the files that count. Default: every .sh and .py file.'),
+  keep: option(texts(), 'Names or globs to spare. Default: local-*.'),
+});
+
+const helper = z.strictObject({
+  path: option(text(), 'Where the helper is installed.'),
+  source: option(text(), 'Its source in the repo.'),
+  token: option(
+    z.string().check(z.regex(/^[\w-][\w.-]*$/, 'expected one plain word such as "--deploy"')),
+    'The argument that its unlock verb wants.',
+  ),
+});
+
+const service = z.strictObject({
+  pidFile: option(text(), 'A file that holds its process id.'),
+  unit: option(text(), 'Its systemd unit.'),
+  match: option(text(), 'Text that its command line contains.'),
+  restart: option(command(), 'The command that restarts it.'),
+});
+
+const probe = z.strictObject({
+  name: about(text(), 'What is counted, for messages.'),
+  source: about(text(), 'A list in the repo, one item a line.'),
+  live: about(text(), 'The file that is generated from it.'),
+  count: about(text(), 'A regular expression for the lines of the live file that are items.'),
+});
+
+const ignore = z.strictObject({
+  rule: about(text(), 'A rule id.'),
+  path: option(text(), 'A source, dest, directory or glob. Default: everywhere.'),
+  reason: option(z.string(), 'Why, for the next reader.'),
+});
+
+const deploy = z.union(
+  [z.literal('builtin'), z.strictObject({ command: z.union([command(), z.literal('builtin')]) })],
+  {
+    error: 'expected "builtin" or { "command": ["program", "argument"] }',
+  },
+);
+
+export const configSchema = z.strictObject({
+  $schema: z.optional(z.string()),
+  script: option(
+    z.union([text(), z.literal(false)], { error: 'expected a path or false' }),
+    'The register script, or false for none. Default: found by its content.',
+  ),
+  variables: option(z.record(z.string(), z.string()), "Values for dests. They override the script's own."),
+  roles: option(z.record(z.string(), role), 'Which real hosts and accounts have each role.'),
+  files: option(z.array(file), 'Entries to add. One with the dest of a registered entry overrides it.'),
+  orphans: option(z.array(orphans), 'Where to look for files that no entry owns.'),
+  helper: option(helper, 'The restricted lock helper.'),
+  services: option(z.record(z.string(), service), 'Long-running processes that load deployed files.'),
+  probes: option(z.array(probe), 'Live files whose item count must match a source.'),
+  deploy: option(deploy, 'What deploys this repo. Default: its register script, else the built-in deployer.'),
+  rules: option(z.record(z.string(), z.enum(['off', 'info', 'warning', 'error'])), 'A level for each rule id.'),
+  ignore: option(z.array(ignore), 'Findings to silence.'),
+});
+
+export type Config = z.infer<typeof configSchema>;

@@ -1,0 +1,60 @@
+/** Finds the register script and the lock helper by their content, whatever their names. */
+
+export interface ShellScan {
+  /** Lines that look like `register SRC DEST`. The parser has the last word. */
+  registerLines: number;
+  definesRegister: boolean;
+  isLockHelper: boolean;
+}
+
+export interface Candidates {
+  /** The likeliest first. */
+  scripts: string[];
+  helper: string | undefined;
+}
+
+const NOTHING: ShellScan = { registerLines: 0, definesRegister: false, isLockHelper: false };
+const SHELL_SHEBANG = /^#!.*\b(ba|da|k|z)?sh\b/;
+const REGISTER_CALL = /^(?:[^#\n]*(?:[;&|{)]|\bthen|\bdo|\belse))?[ \t]*register(?:_\w+)?[ \t]+[^\s=(]/gm;
+const REGISTER_DEFINITION = /^[ \t]*(function[ \t]+register\b|register[ \t]*\(\))/m;
+/** Tests hold scripts that look like the real ones, and skills hold examples. */
+const SAMPLE_DIRECTORY = /(^|\/)(tests?|__tests__|fixtures?|testdata|examples?|skills|vendor|node_modules)\//;
+
+export function mayBeShell(file: string): boolean {
+  return /(\.(ba)?sh|(^|\/)[^./]+)$/.test(file) && !SAMPLE_DIRECTORY.test(file);
+}
+
+/** Most files hold neither word, and need no decoding. */
+export function mayHoldMap(content: Buffer): boolean {
+  return content.includes('register') || content.includes('TARGETS');
+}
+
+export function scanShell(file: string, text: string | undefined): ShellScan {
+  if (text === undefined || !(/\.(ba)?sh$/.test(file) || SHELL_SHEBANG.test(text))) return NOTHING;
+  return {
+    registerLines: text.match(REGISTER_CALL)?.length ?? 0,
+    definesRegister: REGISTER_DEFINITION.test(text),
+    isLockHelper: declaresTargets(text) && /\bch(attr|flags)\b/.test(text) && /\bunlock\b/.test(text),
+  };
+}
+
+export function declaresTargets(text: string): boolean {
+  return /^[^#\n]*\bTARGETS=\(/m.test(text);
+}
+
+export function chooseCandidates(scans: ReadonlyMap<string, ShellScan>): Candidates {
+  const all = [...scans];
+  const scripts = all
+    .filter(([, scan]) => scan.registerLines > 0 || scan.definesRegister)
+    .sort(([, a], [, b]) => rankOf(b) - rankOf(a));
+  // A script that has a list of targets of its own is still not the helper.
+  const helpers = all.filter(([, scan]) => scan.isLockHelper && !scan.definesRegister).map(([file]) => file);
+  return {
+    scripts: scripts.map(([file]) => file),
+    helper: helpers.find((file) => /lock[^/]*$/.test(file)) ?? helpers[0],
+  };
+}
+
+function rankOf(scan: ShellScan): number {
+  return scan.registerLines + (scan.definesRegister ? 1.5 : 0);
+}

@@ -1,0 +1,32 @@
+import path from 'node:path';
+import { isWithin, withoutTrailingSlash } from '../text/paths';
+import type { Declaration, Entry } from './model';
+import { isRootCopy } from './root-copy';
+import type { RepoView } from './view';
+
+/** One entry for a file or a link, and one for each tracked file below a directory. */
+export function expand(declaration: Declaration, { files, root, disk }: RepoView): Entry[] {
+  const written = withoutTrailingSlash(tidy(declaration.source));
+  const real = written.startsWith('/') ? disk.physical(written) : written;
+  const source = isWithin(root, real) ? path.relative(root, real) || '.' : written;
+  const dest = withoutTrailingSlash(tidy(declaration.dest));
+
+  const below = declaration.link || files.has(source) ? [] : files.below(source);
+  if (below.length > 0) {
+    const unnamed = { ...declaration, sourceAt: undefined };
+    return below.map((file) => entryOf(unnamed, path.join(source, file), `${dest}/${file}`));
+  }
+  const isIntoDirectory = declaration.dest.endsWith('/') && !declaration.source.endsWith('/') && files.has(source);
+  return [entryOf(declaration, source, isIntoDirectory ? path.join(dest, path.basename(source)) : dest)];
+}
+
+/** Nearly every path is tidy already, and this runs for each entry on each keystroke. */
+function tidy(file: string): string {
+  return /\/\/|(^|\/)\.\.?(\/|$)/.test(file) ? path.normalize(file) : file;
+}
+
+function entryOf(declaration: Declaration, source: string, dest: string): Entry {
+  const wanted = declaration.header ?? !isRootCopy({ dest, installer: declaration.installer });
+  const header = wanted && !declaration.link && /\.(py|sh)$/.test(dest) ? 'required' : 'none';
+  return { ...declaration, source, dest, header };
+}

@@ -1,0 +1,106 @@
+import path from 'node:path';
+import { commonest, groupBy } from '../text/collections';
+import { isWithin } from '../text/paths';
+import { placesIn } from '../text/place';
+import type { Declaration, MapError, ModePolicy, Unresolved } from './model';
+import { readRegisterScript } from './script';
+import type { RegisterCall, RegisterScript } from './script/model';
+import { shellEnvironment, type RepoView } from './view';
+
+export interface ScriptMap {
+  source: string;
+  stampsHeaders: boolean;
+  deployHome: string | undefined;
+  declarations: Declaration[];
+  unresolved: Unresolved[];
+  errors: MapError[];
+  preserved: readonly string[];
+  modesOf(dest: string): ModePolicy;
+  variable(name: string): string | undefined;
+}
+
+export function mapFromScript(
+  view: RepoView,
+  source: string,
+  text: string,
+  variables: Readonly<Record<string, string>>,
+): ScriptMap {
+  const file = path.join(view.root, source);
+  const script = readRegisterScript(text, shellEnvironment(view, file, variables));
+  const placeOf = placesIn(file, text);
+  const deployHome = deployHomeOf(script.calls, view.machine.home);
+  const modesOf = modePolicies(script, text, deployHome);
+
+  const declarations: Declaration[] = [];
+  const unresolved: Unresolved[] = [];
+  for (const { source: from, dest: to, span, role, service, conditional } of script.calls) {
+    if (from.value === undefined || to.value === undefined) {
+      const culprit = from.value === undefined ? from : to;
+      const entry = { source: from.value ?? from.text, dest: to.value ?? to.text };
+      unresolved.push({
+        at: placeOf(culprit.span),
+        cause: culprit.unresolved ?? culprit.text,
+        text: culprit.text,
+        entry,
+      });
+      continue;
+    }
+    const dest = to.value.startsWith('/') ? to.value : path.join(view.root, to.value);
+    declarations.push({
+      source: from.value,
+      dest,
+      origin: 'script',
+      declaredAt: placeOf(span),
+      sourceAt: placeOf(from.span),
+      modes: modesOf(dest),
+      link: false,
+      lock: false,
+      optional: conditional,
+      conditional,
+      role,
+      service,
+    });
+  }
+  return {
+    source,
+    stampsHeaders: text.includes('# SOURCE:'),
+    deployHome,
+    declarations,
+    unresolved,
+    errors: script.errors.map(({ span, message }) => ({ at: placeOf(span), message })),
+    preserved: script.preserved,
+    modesOf,
+    variable: (name) => script.variable(name),
+  };
+}
+
+/** The directory that holds the script's `scripts/` and `state/`. The user's whole home never is one. */
+function deployHomeOf(calls: readonly RegisterCall[], home: string): string | undefined {
+  const homes = calls.flatMap(({ dest: { value = '' }, destBase = '' }) => {
+    const isOwnBase = destBase.startsWith('/') && path.resolve(destBase) !== home;
+    if (isOwnBase) return [destBase.replace(/\/scripts\/?$/, '')];
+    const scripts = value.indexOf('/scripts/', isWithin(home, value) ? home.length : 0);
+    return scripts > 0 ? [value.slice(0, scripts)] : [];
+  });
+  const found = commonest(homes.filter((candidate) => candidate !== home && candidate.startsWith('/')));
+  return found === undefined ? undefined : path.resolve(found);
+}
+
+function modePolicies(script: RegisterScript, text: string, deployHome: string | undefined): ScriptMap['modesOf'] {
+  const byPath = groupBy(script.modes, (stated) => path.normalize(stated.path));
+  // Not every script makes what is under scripts/ runnable; expecting it of one that doesn't would be a false alarm.
+  const makesRunnable = /\bchmod\s+([ua]?\+x|0?755)\b/.test(text) && /\*\.(py|sh)\b/.test(text);
+  const runnableDirectory = makesRunnable && deployHome !== undefined ? `${deployHome}/scripts` : undefined;
+
+  return (dest) => {
+    const written = byPath.size === 0 ? [] : (byPath.get(path.normalize(dest)) ?? []).map(({ mode }) => mode);
+    const exact = written.filter((mode) => /^[0-7]{3,4}$/.test(mode)).map((mode) => parseInt(mode, 8));
+    const addsExecute = written.some((mode) => /\+[rw]*x/.test(mode));
+    const runnable = runnableDirectory !== undefined && isWithin(runnableDirectory, dest) && /\.(py|sh)$/.test(dest);
+    return {
+      owner: 'script',
+      stated: addsExecute ? exact.flatMap((mode) => [mode | 0o111, mode]) : exact,
+      executable: addsExecute || runnable,
+    };
+  };
+}

@@ -1,0 +1,109 @@
+import type { Place } from '../text/place';
+import type { Config } from './config/schema';
+
+/** Who decides a copy's mode. A script's choices are only partly known, so they are checked loosely. */
+export type ModePolicy =
+  { owner: 'script'; stated: readonly number[]; executable: boolean } | { owner: 'config'; stated: number | undefined };
+
+export interface Entry {
+  /** Repo-relative. */
+  source: string;
+  /** Absolute. */
+  dest: string;
+  origin: 'script' | 'convention' | 'config';
+  declaredAt?: Place;
+  /** Where the declaration names the source; unset for a file that was found below a directory. */
+  sourceAt?: Place;
+  /** `optional`: stripped where present, but not missed. */
+  header: 'required' | 'optional' | 'none';
+  modes: ModePolicy;
+  link: boolean;
+  lock: boolean;
+  /** Checked where its dest exists, and silent where it doesn't. */
+  optional: boolean;
+  /** Under a condition that could not be decided, so another entry may be its alternative. */
+  conditional?: boolean;
+  /** Agents edit this copy by design. */
+  editable?: boolean;
+  role?: string;
+  service?: string;
+  installer?: readonly string[];
+}
+
+/** An entry before its directory is expanded and its defaults are filled in. */
+export type Declaration = Omit<Entry, 'header'> & { header?: boolean };
+
+export interface Unresolved {
+  at: Place;
+  /** What has no value: `$NAME`, `$(hostname)`. */
+  cause: string;
+  /** As written. */
+  text: string;
+  /** Set where it would have been an entry. */
+  entry?: { source: string; dest: string };
+}
+
+export interface MapError {
+  at: Place;
+  message: string;
+  remedy?: string;
+}
+
+export interface OrphanDirectory {
+  directory: string;
+  /** Globs below the directory. A `keep` pattern with no slash matches a name at any depth. */
+  include: readonly string[];
+  keep: readonly string[];
+}
+
+export interface LockTarget {
+  path: string;
+  declaredAt?: Place;
+}
+
+export interface Helper {
+  /** Where it is, or would be, installed. */
+  path: string;
+  /** Its tracked source. */
+  source?: string;
+  token?: string;
+  declaredAt?: Place;
+}
+
+export interface Clash {
+  kind: 'duplicate' | 'conflict';
+  entry: Entry;
+  first: Entry;
+}
+
+export interface DeployMap {
+  script?: { source: string; stampsHeaders: boolean };
+  deployHome?: string;
+  config: Config;
+  /** The config's variables, expanded. */
+  variables: Readonly<Record<string, string>>;
+  /** What a name means in the config: its own variable, else the script's, else the environment's. */
+  variable: (name: string) => string | undefined;
+  /** The entries for this host. */
+  entries: readonly Entry[];
+  /** The dests of roles that this host lacks: never checked, and never orphans. */
+  foreignDests: readonly string[];
+  /** The configured roles that this host and account have. */
+  roles: readonly string[];
+  orphanDirectories: readonly OrphanDirectory[];
+  helper: Helper;
+  lockTargets: readonly LockTarget[];
+  configErrors: readonly MapError[];
+  syntaxErrors: readonly MapError[];
+  unresolved: readonly Unresolved[];
+  clashes: readonly Clash[];
+  /** Why an entry's dest must not be written. */
+  unsafe: ReadonlyMap<Entry, string>;
+  /** False in a repo that has nothing to do with Driftlock. */
+  exists: boolean;
+}
+
+/** An incomplete map may lack the entry that owns a file, so nothing can be called an orphan. */
+export function isComplete(map: DeployMap): boolean {
+  return map.configErrors.length + map.syntaxErrors.length + map.unresolved.length === 0;
+}

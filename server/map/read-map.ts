@@ -1,0 +1,159 @@
+import path from 'node:path';
+import { withoutTrailingSlash } from '../text/paths';
+import { looksSecret } from '../text/secret-names';
+import { CONFIG_FILE, type ConfigFile, type ConfigParser } from './config/config-file';
+import { expandVariables, type Lookup } from './config/variables';
+import { scanShell, type Candidates } from './discover';
+import { expand } from './expand';
+import { mapFromConfig } from './from-config';
+import { entriesByConvention, orphansByConvention } from './from-conventions';
+import { defaultHelperPath, mapFromHelper, type HelperMap } from './from-helper';
+import { mapFromScript, type ScriptMap } from './from-script';
+import { merge } from './merge';
+import type { DeployMap, Entry, Helper, LockTarget, MapError, OrphanDirectory } from './model';
+import { rolesOf } from './roles';
+import { unsafeDests } from './unsafe';
+import type { RepoView } from './view';
+
+/** The map from its three origins. `parseConfig` is given where the repo has a config. */
+export function readMap(view: RepoView, candidates: Candidates, parseConfig: ConfigParser | undefined): DeployMap {
+  const { disk, machine } = view;
+  const configFile = readConfig(view, parseConfig);
+  const { config } = configFile;
+  const configErrors = [...configFile.errors];
+  const namedText = (source: string, key: string[]): string | undefined => {
+    const { value, error = 'there is no such file' } = view.text(path.resolve(view.root, source));
+    if (value === undefined) configErrors.push({ at: configFile.placeOf(key), message: `${source}: ${error}` });
+    return value;
+  };
+
+  const inherited: Lookup = (name) => (looksSecret(name) ? undefined : machine.env[name]);
+  const variables = expandVariables(config.variables ?? {}, machine.home, inherited);
+  const script =
+    config.script === undefined
+      ? discoverScript(view, candidates.scripts, variables)
+      : config.script === false
+        ? undefined
+        : mapFromScript(view, path.normalize(config.script), namedText(config.script, ['script']) ?? '', variables);
+  const own = new Map(Object.entries(variables));
+  const variable: Lookup = (name) => own.get(name) ?? script?.variable(name) ?? inherited(name);
+  const configured = mapFromConfig(configFile, view, variable);
+  const { helper, helperMap } = readHelper(view, configFile, configured.helperPath, candidates.helper);
+
+  const roles = rolesOf(config, machine);
+  const foreignDests: string[] = [];
+  const forThisHost = (entry: Entry): Entry[] => {
+    if (entry.role === undefined || roles.includes(entry.role)) return [entry];
+    if (config.roles?.[entry.role] === undefined) return [{ ...entry, optional: true }];
+    foreignDests.push(entry.dest);
+    return [];
+  };
+  const configEntries = configured.declarations.flatMap((declaration) =>
+    expand(declaration, view)
+      .flatMap(forThisHost)
+      .map((entry) => ({ entry, declaration })),
+  );
+  const overriddenAway = new Set(foreignDests);
+  const listed = [...(helperMap?.targets ?? []), ...targetsOf(configEntries.map(({ entry }) => entry))];
+  const merged = merge(
+    {
+      script: (script?.declarations ?? [])
+        .flatMap((declaration) => expand(declaration, view))
+        .filter((entry) => !overriddenAway.has(entry.dest))
+        .flatMap(forThisHost),
+      convention: entriesByConvention(view, script, listed).filter((entry) => !overriddenAway.has(entry.dest)),
+      config: configEntries,
+    },
+    disk,
+  );
+
+  const lockTargets = [...new Map(listed.toReversed().map((target) => [disk.physical(target.path), target]))].reverse();
+  const lockedPaths = new Set(lockTargets.map(([physical]) => physical));
+  const whyUnsafe = unsafeDests(view);
+  const unsafe = new Map<Entry, string>();
+  for (const entry of merged.entries) {
+    entry.lock = lockedPaths.has(disk.physical(entry.dest));
+    const reason = whyUnsafe(entry.dest);
+    if (reason !== undefined) unsafe.set(entry, reason);
+  }
+
+  return {
+    script: script && { source: script.source, stampsHeaders: script.stampsHeaders },
+    deployHome: script?.deployHome,
+    config,
+    variables,
+    variable,
+    ...merged,
+    foreignDests,
+    roles,
+    orphanDirectories: oneForEachDirectory([...orphansByConvention(script), ...configured.orphanDirectories]),
+    helper,
+    lockTargets: lockTargets.map(([, target]) => target),
+    configErrors: [...configErrors, ...configured.errors],
+    syntaxErrors: [...(script?.errors ?? []), ...(helperMap?.errors ?? [])],
+    unresolved: [...(script?.unresolved ?? []), ...(helperMap?.unresolved ?? []), ...configured.unresolved],
+    unsafe,
+    exists: configFile.exists || script !== undefined || merged.entries.length + lockTargets.length > 0,
+  };
+}
+
+function readConfig(view: RepoView, parseConfig: ConfigParser | undefined): ConfigFile & { exists: boolean } {
+  const file = path.join(view.root, CONFIG_FILE);
+  const { value: text, error } = view.text(file);
+  if (text !== undefined && parseConfig) return { ...parseConfig(file, text), exists: true };
+  const errors: MapError[] = error === undefined ? [] : [{ at: { file }, message: `it can't be read: ${error}` }];
+  return { config: {}, errors, placeOf: () => ({ file }), exists: error !== undefined };
+}
+
+/** Other scripts have a `register` of their own. The map is the first one that names a file of the repo. */
+function discoverScript(
+  view: RepoView,
+  sources: readonly string[],
+  variables: Record<string, string>,
+): ScriptMap | undefined {
+  let fallback: ScriptMap | undefined;
+  for (const source of sources) {
+    const text = view.text(path.join(view.root, source)).value ?? '';
+    const script = mapFromScript(view, source, text, variables);
+    const named = [...script.declarations, ...script.unresolved.flatMap(({ entry }) => entry ?? [])];
+    if (named.some((entry) => view.files.has(entry.source) || entry.source.startsWith(`${view.root}/`))) return script;
+    const namesPaths = named.some((entry) => /[/.]/.test(entry.source) && /^["~$/].*\//.test(entry.dest));
+    if (namesPaths || (script.errors.length > 0 && scanShell(source, text).definesRegister)) fallback ??= script;
+  }
+  return fallback;
+}
+
+function readHelper(
+  view: RepoView,
+  configFile: ConfigFile,
+  configuredPath: string | undefined,
+  discovered: string | undefined,
+): { helper: Helper; helperMap: HelperMap | undefined } {
+  const configured = configFile.config.helper;
+  const source = configured?.source === undefined ? discovered : path.normalize(configured.source);
+  const installedAt = path.normalize(configuredPath ?? defaultHelperPath(view.machine.platform, source));
+  const file = source === undefined ? undefined : path.resolve(view.root, source);
+  // A configured source may not have been generated yet.
+  const text = file === undefined ? undefined : view.text(file).value;
+  const helperMap = file === undefined || text === undefined ? undefined : mapFromHelper(view, file, text, installedAt);
+  const declaredAt = file !== undefined && helperMap ? { file } : configured && configFile.placeOf(['helper']);
+  return {
+    helper: { path: installedAt, source, token: configured?.token ?? helperMap?.tokens[0], declaredAt },
+    helperMap,
+  };
+}
+
+function targetsOf(entries: readonly Entry[]): LockTarget[] {
+  return entries.filter((entry) => entry.lock).map(({ dest, declaredAt }) => ({ path: dest, declaredAt }));
+}
+
+/** The config's word on a directory replaces the convention's, but what the script spares stays spared. */
+function oneForEachDirectory(all: readonly OrphanDirectory[]): OrphanDirectory[] {
+  const byDirectory = new Map<string, OrphanDirectory>();
+  for (const { directory: written, include, keep } of all) {
+    const directory = withoutTrailingSlash(path.normalize(written));
+    const spared = byDirectory.get(directory)?.keep ?? [];
+    byDirectory.set(directory, { directory, include, keep: [...keep, ...spared] });
+  }
+  return [...byDirectory.values()];
+}

@@ -1,0 +1,11 @@
+import path from 'node:path';
+import type { Entry } from './model';
+
+export function isInRootDirectory(file: string): boolean {
+  return file.startsWith('/usr/local/') && ['/usr/local/sbin', '/usr/local/bin'].includes(path.dirname(file));
+}
+
+/** A root copy is checked, and never written by us. Its owner has no part in this. */
+export function isRootCopy(entry: Pick<Entry, 'dest' | 'installer'>): boolean {
+  return entry.installer !== undefined || isInRootDirectory(entry.dest);
+}

@@ -1,0 +1,38 @@
+import type { Disk } from '../host/disk';
+import type { Attempt } from '../host/files';
+import type { Machine } from '../host/machine';
+import type { ShellEnvironment } from '../shell/environment';
+import type { TrackedFiles } from './tracked-files';
+
+/** The repo as the map is read from it: its working tree, or HEAD. Either way, on this host. */
+export interface RepoView {
+  root: string;
+  files: TrackedFiles;
+  machine: Machine;
+  disk: Disk;
+  /** Takes an absolute path, in the repo or not. */
+  text(file: string): Attempt<string | undefined>;
+}
+
+export function shellEnvironment(
+  view: RepoView,
+  scriptPath: string,
+  pinned: Readonly<Record<string, string>>,
+): ShellEnvironment {
+  const { disk, machine } = view;
+  return {
+    scriptPath,
+    repoRoot: view.root,
+    home: machine.home,
+    user: machine.user,
+    platform: machine.platform,
+    inherited: machine.env,
+    pinned,
+    readText: (file) => view.text(file).value,
+    kindOf(file) {
+      const { kind } = disk.stat(disk.real(file));
+      return kind === 'file' || kind === 'directory' || kind === 'absent' ? kind : 'other';
+    },
+    list: (directory) => disk.list(directory).value ?? [],
+  };
+}

@@ -1,0 +1,52 @@
+import type { Copy, State, Verdict } from '../drift/model';
+import type { Target } from '../lock/targets';
+import type { Entry } from '../map/model';
+import { shellWord } from '../text/words';
+import type { Facts } from './facts';
+import type { Level, Problem, Related } from './rule';
+
+export type Subject = Pick<Problem, 'at' | 'source' | 'dest' | 'declaredAt' | 'related'>;
+
+export function copiesIn<S extends State>({ copies }: Facts, state: S): Copy<Verdict & { state: S }>[] {
+  return copies.filter((copy): copy is Copy<Verdict & { state: S }> => copy.verdict.state === state);
+}
+
+/** A problem sits on the entry's source, or on its declaration where there is no such file. */
+export function aboutEntry(facts: Facts, entry: Entry): Subject {
+  const { source, dest, declaredAt } = entry;
+  const hasFile = facts.sources.get(source)?.id !== undefined;
+  const related: Related[] = [{ at: { file: dest }, label: 'The deployed copy' }];
+  if (hasFile && declaredAt) related.push({ at: declaredAt, label: 'Declared here' });
+  const at = hasFile ? { file: `${facts.root}/${source}` } : (declaredAt ?? facts.repoPlace);
+  return { at, source, dest, declaredAt, related };
+}
+
+export function aboutDeclaration(facts: Facts, { source, dest, declaredAt }: Entry): Subject {
+  return { at: declaredAt ?? facts.repoPlace, source, dest };
+}
+
+export function aboutTarget(facts: Facts, { entry, path, declaredAt }: Target): Subject {
+  if (entry) return aboutEntry(facts, entry);
+  return { at: declaredAt ?? facts.repoPlace, dest: path, related: [{ at: { file: path }, label: 'The lock target' }] };
+}
+
+export function relatedCopies(dests: readonly string[]): Related[] {
+  return dests.map((file) => ({ at: { file }, label: 'A deployed copy' }));
+}
+
+/** Whether a `map/` rule reports this entry's source, which is then the cause of its drift. */
+export function lacksSource(facts: Facts, { entry }: Copy): boolean {
+  const status = facts.sources.get(entry.source)?.status;
+  return status === 'absent' || status === 'untracked';
+}
+
+export function errorIfLocked({ lock }: Entry): Level | undefined {
+  return lock ? 'error' : undefined;
+}
+
+/** A command of ours on a path, ready to paste. */
+export function command(facts: Facts, verb: string, path: string): string {
+  return `\`driftlock ${verb} ${shellWord(facts.show(path))}\``;
+}
+
+export const RUN_DEPLOY = 'Run `driftlock deploy`.';

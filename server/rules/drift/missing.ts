@@ -1,0 +1,20 @@
+import { aboutEntry, copiesIn, errorIfLocked, lacksSource, RUN_DEPLOY } from '../about';
+import type { Rule } from '../rule';
+
+export const missing: Rule = {
+  id: 'drift/missing',
+  level: 'warning',
+  summary: 'Nothing is at a dest.',
+  details:
+    "An error for a locked entry. An entry under a role or under a condition that can't be decided is never missing, " +
+    'unless `roles` gives this host that role.',
+  check: (facts) =>
+    copiesIn(facts, 'missing')
+      .filter((copy) => !lacksSource(facts, copy))
+      .map(({ entry }) => ({
+        ...aboutEntry(facts, entry),
+        level: errorIfLocked(entry),
+        message: `${facts.show(entry.dest)} is missing: ${facts.show(entry.source)} is not deployed.`,
+        remedy: RUN_DEPLOY,
+      })),
+};

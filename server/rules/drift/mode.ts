@@ -1,0 +1,24 @@
+import { modeFault } from '../../drift/modes';
+import { octal, shellWord } from '../../text/words';
+import { aboutEntry } from '../about';
+import type { Rule } from '../rule';
+
+export const mode: Rule = {
+  id: 'drift/mode',
+  level: 'warning',
+  summary: 'A copy has the wrong mode.',
+  details:
+    'Where a script deploys, it owns the modes: the faults are world write, a departure from a mode that it states, ' +
+    'and otherwise a lost execute bit. An entry of `driftlock.json` has one exact mode.',
+  check: (facts) =>
+    facts.copies.flatMap((copy) => {
+      const wanted = modeFault(copy);
+      if (wanted === undefined) return [];
+      const dest = facts.show(copy.entry.dest);
+      return {
+        ...aboutEntry(facts, copy.entry),
+        message: `${dest} has mode ${octal(copy.stat.mode)}, and should have ${octal(wanted)}.`,
+        remedy: `Run \`driftlock doctor --fix\`, or \`chmod ${octal(wanted)} ${shellWord(dest)}\`.`,
+      };
+    }),
+};

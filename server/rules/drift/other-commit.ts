@@ -1,0 +1,31 @@
+import { unique } from '../../text/collections';
+import { count, listSome, shortCommit } from '../../text/words';
+import { aboutEntry, copiesIn, relatedCopies } from '../about';
+import type { Rule } from '../rule';
+
+export const otherCommit: Rule = {
+  id: 'drift/other-commit',
+  level: 'warning',
+  summary: 'Copies were deployed from a commit that is no ancestor of HEAD.',
+  details:
+    'Usually an old branch is checked out, and a deploy would take the host back in time, so it needs `--force`. All ' +
+    'such copies share one finding.',
+  check(facts) {
+    const copies = copiesIn(facts, 'other-commit');
+    const all = [
+      ...copies.map(({ entry, verdict }) => ({ dest: entry.dest, commit: verdict.commit })),
+      ...facts.ofOtherCommit,
+    ];
+    if (all.length === 0) return [];
+    const dests = all.map(({ dest }) => dest);
+    const commits = listSome(unique(all.map(({ commit }) => shortCommit(commit))));
+    return [
+      {
+        ...(copies[0] ? aboutEntry(facts, copies[0].entry) : { at: facts.repoPlace }),
+        related: relatedCopies(dests),
+        message: `${count(all.length, 'copy comes', 'copies come')} from ${commits}, which HEAD does not contain: ${listSome(dests.map(facts.show))}.`,
+        remedy: 'Check out the branch that was deployed, or deploy this one with `driftlock deploy --force`.',
+      },
+    ];
+  },
+};

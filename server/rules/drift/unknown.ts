@@ -1,0 +1,34 @@
+import type { Place } from '../../text/place';
+import { aboutEntry, copiesIn } from '../about';
+import type { Problem, Rule } from '../rule';
+
+export const unknown: Rule = {
+  id: 'drift/unknown',
+  level: 'warning',
+  summary: "The repo, a copy or an orphan directory can't be read.",
+  details:
+    'What could not be checked is never a pass. Submodules, Git LFS and sources under other git filters are not ' +
+    "supported. A repo that belongs to another user is not read unless git's `safe.directory` allows it.",
+  check(facts) {
+    if (facts.head === undefined) return [unreadableRepo(facts.repoPlace, 'it has no commits', 'Commit the sources.')];
+    const remedy = 'Remove that cause, or take the path out of the map.';
+    const copies = copiesIn(facts, 'unknown').flatMap(({ entry, verdict: { cause } }) =>
+      cause === undefined
+        ? []
+        : [{ ...aboutEntry(facts, entry), message: `${facts.show(entry.dest)} can't be checked: ${cause}.`, remedy }],
+    );
+    const directories = facts.orphans.unreadable
+      .filter(({ path }) => !copies.some(({ dest }) => dest?.startsWith(`${path}/`)))
+      .map(({ path, cause }) => ({
+        at: facts.repoPlace,
+        dest: path,
+        message: `${facts.show(path)} can't be searched for orphans: ${cause}.`,
+        remedy,
+      }));
+    return [...copies, ...directories];
+  },
+};
+
+export function unreadableRepo(at: Place, cause: string, remedy: string): Problem {
+  return { at, message: `The repo can't be compared with this host: ${cause}.`, remedy };
+}

@@ -1,0 +1,37 @@
+import type { Header } from '../drift/header';
+import type { Copy, Source } from '../drift/model';
+import type { OrphanScan } from '../drift/orphans';
+import type { Upstream } from '../host/git/upstream';
+import type { HelperAnswer, InstalledHelper } from '../lock/helper';
+import type { Target } from '../lock/targets';
+import type { DeployMap } from '../map/model';
+import type { Place } from '../text/place';
+
+/** All that rules may know. It is gathered before any of them runs. */
+export interface Facts {
+  root: string;
+  head: string | undefined;
+  map: DeployMap;
+  /** Where a finding about the repo as a whole shows. */
+  repoPlace: Place;
+  copies: readonly Copy[];
+  /** By the name that entries use. */
+  sources: ReadonlyMap<string, Source>;
+  /** The new path of each missing source that git saw renamed. */
+  renamed: ReadonlyMap<string, string>;
+  /** The headers in sources, as the editor has them. */
+  pastedHeaders: ReadonlyMap<string, Header>;
+  /** The copies whose header names something else than their source in a checkout of this repo. */
+  misnamed: readonly { copy: Copy; named: string; checkout: string | undefined }[];
+  orphans: OrphanScan;
+  /** Files that would be orphans, but that belong to the other commit which the host was deployed from. */
+  ofOtherCommit: readonly { dest: string; commit: string }[];
+  upstream: Upstream | undefined;
+  /** A journal is open, and its writer is gone. */
+  isInterrupted: boolean;
+  targets: readonly Target[];
+  /** Set where there are lock targets. `answer` is to `status`, which only a command asks. */
+  helper: (InstalledHelper & { answer?: HelperAnswer }) | undefined;
+  /** A path as messages show it. */
+  show: (path: string) => string;
+}

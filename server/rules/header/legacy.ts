@@ -1,0 +1,18 @@
+import { aboutEntry, RUN_DEPLOY } from '../about';
+import type { Rule } from '../rule';
+
+export const legacy: Rule = {
+  id: 'header/legacy',
+  level: 'warning',
+  summary: "A copy's header sits above its shebang.",
+  details:
+    "The kernel reads a shebang only on the first line, so the file can't be run directly. Its content is not at fault.",
+  check: (facts) =>
+    facts.copies
+      .filter(({ header }) => header?.legacy)
+      .map(({ entry }) => ({
+        ...aboutEntry(facts, entry),
+        message: `${facts.show(entry.dest)} has its header above the shebang, so it can't be run directly.`,
+        remedy: RUN_DEPLOY,
+      })),
+};

@@ -1,0 +1,28 @@
+import { groupBy } from '../../text/collections';
+import { count } from '../../text/words';
+import { aboutEntry, relatedCopies, RUN_DEPLOY } from '../about';
+import type { Rule } from '../rule';
+
+export const wrongSource: Rule = {
+  id: 'header/wrong-source',
+  level: 'warning',
+  summary: "A copy's header names another file, or a checkout of another repo.",
+  details:
+    'It sends an agent to edit the wrong place. A repo that was moved gives one finding for all of its copies. Another ' +
+    'clone or worktree of this repo is fine.',
+  check: (facts) =>
+    [...groupBy(facts.misnamed, ({ checkout, copy }) => checkout ?? copy).values()].map((group) => {
+      const [{ copy, named, checkout }] = group;
+      const { show } = facts;
+      if (checkout === undefined || group.length === 1) {
+        const message = `The header of ${show(copy.entry.dest)} names ${show(named)}, but its source is ${show(copy.entry.source)} in this repo.`;
+        return { ...aboutEntry(facts, copy.entry), message, remedy: RUN_DEPLOY };
+      }
+      return {
+        at: facts.repoPlace,
+        related: relatedCopies(group.map((member) => member.copy.entry.dest)),
+        message: `The headers of ${count(group.length, 'copy', 'copies')} name ${show(checkout)}, which is not a checkout of this repo.`,
+        remedy: 'If the repo was moved, run `driftlock deploy`.',
+      };
+    }),
+};

@@ -1,0 +1,72 @@
+import { behind } from './drift/behind';
+import { brokenLink } from './drift/broken-link';
+import { conflict } from './drift/conflict';
+import { edited } from './drift/edited';
+import { interrupted } from './drift/interrupted';
+import { missing } from './drift/missing';
+import { mode } from './drift/mode';
+import { orphan } from './drift/orphan';
+import { otherCommit } from './drift/other-commit';
+import { symlink } from './drift/symlink';
+import { uncommitted } from './drift/uncommitted';
+import { unknown } from './drift/unknown';
+import { unreviewed } from './drift/unreviewed';
+import { upstream } from './drift/upstream';
+import { wrongType } from './drift/wrong-type';
+import { deployedCopy } from './header/deployed-copy';
+import { inSource } from './header/in-source';
+import { legacy } from './header/legacy';
+import { missing as headerMissing } from './header/missing';
+import { wrongSource } from './header/wrong-source';
+import { helper } from './lock/helper';
+import { sharedInode } from './lock/shared-inode';
+import { unknown as lockUnknown } from './lock/unknown';
+import { unlocked } from './lock/unlocked';
+import { config } from './map/config';
+import { destConflict } from './map/dest-conflict';
+import { destUnsafe } from './map/dest-unsafe';
+import { duplicate } from './map/duplicate';
+import { sourceMissing } from './map/source-missing';
+import { sourceUntracked } from './map/source-untracked';
+import { syntax } from './map/syntax';
+import { unresolved } from './map/unresolved';
+import { RESERVED_IDS } from './reserved';
+import { groupOf, type Rule, type RulePage } from './rule';
+
+export const RULES: readonly Rule[] = [
+  config,
+  syntax,
+  unresolved,
+  sourceMissing,
+  sourceUntracked,
+  duplicate,
+  destConflict,
+  destUnsafe,
+  behind,
+  unreviewed,
+  missing,
+  edited,
+  conflict,
+  wrongType,
+  otherCommit,
+  unknown,
+  mode,
+  symlink,
+  brokenLink,
+  orphan,
+  uncommitted,
+  upstream,
+  interrupted,
+  headerMissing,
+  legacy,
+  wrongSource,
+  inSource,
+  unlocked,
+  lockUnknown,
+  sharedInode,
+  helper,
+];
+
+export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy];
+export const RULE_IDS: readonly string[] = [...RULE_PAGES.map(({ id }) => id), ...RESERVED_IDS];
+export const GROUPS: readonly string[] = [...new Set(RULES.map(({ id }) => groupOf(id)))];

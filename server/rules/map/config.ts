@@ -1,0 +1,16 @@
+import type { MapError } from '../../map/model';
+import type { Problem, Rule } from '../rule';
+
+export const config: Rule = {
+  id: 'map/config',
+  level: 'error',
+  summary: '`driftlock.json` is invalid.',
+  details:
+    'The finding sits on the key, and offers the nearest valid one. The invalid part is left out and the rest stays in ' +
+    'force. Orphans are not looked for until it is mended.',
+  check: ({ map }) => map.configErrors.map(configProblem),
+};
+
+export function configProblem({ at, message, remedy = 'Correct it there.' }: MapError): Problem {
+  return { at, message: `driftlock.json is invalid: ${message}.`, remedy };
+}

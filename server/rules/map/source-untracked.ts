@@ -1,0 +1,19 @@
+import { groupBy } from '../../text/collections';
+import { aboutEntry } from '../about';
+import type { Rule } from '../rule';
+
+export const sourceUntracked: Rule = {
+  id: 'map/source-untracked',
+  level: 'warning',
+  summary: 'A source exists, but is not committed.',
+  details: 'It may work on this host, but no other host gets it. A file that is only staged counts too.',
+  check(facts) {
+    if (facts.head === undefined) return [];
+    const untracked = facts.copies.filter(({ entry }) => facts.sources.get(entry.source)?.status === 'untracked');
+    return [...groupBy(untracked, ({ entry }) => entry.source).values()].map(([{ entry }]) => ({
+      ...aboutEntry(facts, entry),
+      message: `${facts.show(entry.source)} is not committed, so no other host gets it.`,
+      remedy: 'Commit it, or remove the entry.',
+    }));
+  },
+};

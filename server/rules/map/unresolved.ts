@@ -1,0 +1,18 @@
+import type { Rule } from '../rule';
+
+export const unresolved: Rule = {
+  id: 'map/unresolved',
+  level: 'warning',
+  summary: "A source, dest or lock target can't be evaluated.",
+  details:
+    'The script is read, never run, so the output of most commands is unknown, as is a variable that is set nowhere or ' +
+    'whose name says that it is a secret. That entry is not checked, and orphans are not looked for. Give the value ' +
+    'under `variables` in `driftlock.json`.',
+  check: ({ map }) =>
+    map.unresolved.map(({ at, text, cause, entry }) => ({
+      at,
+      source: entry?.source,
+      message: `${text} can't be evaluated, so it is not checked: ${cause} has no known value.`,
+      remedy: 'Give the variable a default, or set it under "variables" in driftlock.json.',
+    })),
+};

@@ -1,0 +1,90 @@
+import picomatch from 'picomatch';
+import type { DeployMap } from '../map/model';
+import { expandPath } from '../map/config/variables';
+import { isWithin, withoutTrailingSlash } from '../text/paths';
+import type { Place } from '../text/place';
+import { groupOf, rankOf, type Finding, type Level, type Problem, type RulePage } from './rule';
+
+export interface PolicyInputs {
+  root: string;
+  home: string;
+  map: DeployMap;
+  committedMap: DeployMap;
+  isDeploying: boolean;
+  /** The lines of a repo file that holds a silencing comment. With `committed`, only if the file is as HEAD has it. */
+  linesOf(file: string, committed: boolean): readonly string[] | undefined;
+}
+
+/** Gives a problem its final level, or undefined where it is silenced. */
+export type Policy = (rule: RulePage, problem: Problem) => Finding | undefined;
+
+export const SILENCING_MARK = 'driftlock-ignore';
+const SILENCING_COMMENT = /(?:#|\/\/|--)\s*driftlock-ignore\s+([\w/,\s-]+?)\s*:\s*\S/;
+
+export function policyFor(inputs: PolicyInputs): Policy {
+  const working = levelsUnder(inputs.map, inputs, false);
+  const committed = levelsUnder(inputs.committedMap, inputs, true);
+  return (rule, problem) => {
+    const group = groupOf(rule.id);
+    // No uncommitted edit can quieten a lock rule, so the louder of the two stands.
+    const levels = [working(rule, problem), ...(group === 'lock' ? [committed(rule, problem)] : [])];
+    const [level = 'off'] = levels.sort((a, b) => rankOf(b) - rankOf(a));
+    if (level === 'off') return undefined;
+    const isExpected = inputs.isDeploying && ['drift', 'header', 'lock'].includes(group);
+    return { ...problem, rule: rule.id, severity: isExpected ? 'info' : level };
+  };
+}
+
+function levelsUnder(
+  map: DeployMap,
+  inputs: PolicyInputs,
+  committed: boolean,
+): (rule: RulePage, problem: Problem) => Level | 'off' {
+  const ignores = (map.config.ignore ?? []).map(({ rule, path }) => ({ rule, covers: pathMatcher(path, map, inputs) }));
+  const isCommentedAt = (ruleId: string, place: Place | undefined): boolean => {
+    // A comment in a deployed copy silences nothing: whoever edited the copy could have written it.
+    const lines = place && isWithin(inputs.root, place.file) ? inputs.linesOf(place.file, committed) : undefined;
+    return lines !== undefined && commentsFor(lines, place?.range?.start.line).some((line) => silences(line, ruleId));
+  };
+
+  return (rule, problem) => {
+    const { at, source, dest, declaredAt } = problem;
+    const paths = [at.file, source && `${inputs.root}/${source}`, dest].filter((path) => path !== undefined);
+    if (ignores.some((ignore) => ignore.rule === rule.id && paths.some(ignore.covers))) return 'off';
+    if (isCommentedAt(rule.id, at) || isCommentedAt(rule.id, declaredAt)) return 'off';
+    const configured = map.config.rules?.[rule.id];
+    return configured !== 'off' && problem.level === 'info' ? 'info' : (configured ?? problem.level ?? rule.level);
+  };
+}
+
+/** A line itself and a comment line above it. A finding on a whole file takes its first two lines, for the shebang's sake. */
+function commentsFor(lines: readonly string[], line: number | undefined): string[] {
+  if (line === undefined) return lines.slice(0, 2);
+  const above = lines[line - 1] ?? '';
+  return [lines[line] ?? '', /^\s*(#|\/\/)/.test(above) ? above : ''];
+}
+
+function silences(line: string, ruleId: string): boolean {
+  return (
+    SILENCING_COMMENT.exec(line)?.[1]
+      ?.split(/[\s,]+/)
+      .includes(ruleId) ?? false
+  );
+}
+
+function pathMatcher(
+  written: string | undefined,
+  map: DeployMap,
+  { root, home }: PolicyInputs,
+): (path: string) => boolean {
+  if (written === undefined) return () => true;
+  const expanded = expandPath(written, home, map.variable).value?.replace(/^\.\//, '');
+  if (!expanded) return () => false;
+  const pattern = withoutTrailingSlash(expanded);
+  // The home and the repo are plain text, whatever characters their names hold.
+  const base = pattern.startsWith('/') ? (isWithin(home, pattern) ? home : '') : root;
+  const relative = pattern.startsWith('/') ? pattern.slice(base.length + 1) : pattern;
+  const isMatch = picomatch(relative || '**', { dot: true });
+  return (path) =>
+    isWithin(`${base}/${relative}`, path) || (path.startsWith(`${base}/`) && isMatch(path.slice(base.length + 1)));
+}

@@ -1,0 +1,53 @@
+import type { Place } from '../text/place';
+import type { Facts } from './facts';
+
+export type Level = 'info' | 'warning' | 'error';
+
+export const LEVELS: readonly Level[] = ['info', 'warning', 'error'];
+
+export interface Related {
+  at: Place;
+  label: string;
+}
+
+/** What a rule reports. One cause gives one problem; its other places are `related`. */
+export interface Problem {
+  /** What is wrong with which file. */
+  message: string;
+  /** What to do. */
+  remedy: string;
+  at: Place;
+  source?: string;
+  dest?: string;
+  /** The line that declares the entry, where a comment can silence the problem too. */
+  declaredAt?: Place;
+  related?: readonly Related[];
+  /** Where it differs from the rule's. No setting raises `info`. */
+  level?: Level;
+}
+
+export interface Finding extends Omit<Problem, 'level'> {
+  rule: string;
+  severity: Level;
+}
+
+export interface RulePage {
+  id: string;
+  level: Level;
+  /** One sentence: when it fires. */
+  summary: string;
+  /** The rest of its page: why it matters, and what to do. */
+  details: string;
+}
+
+export interface Rule extends RulePage {
+  check(facts: Facts): Problem[];
+}
+
+export function groupOf(ruleId: string): string {
+  return ruleId.slice(0, ruleId.indexOf('/'));
+}
+
+export function rankOf(level: Level | 'off'): number {
+  return level === 'off' ? -1 : LEVELS.indexOf(level);
+}

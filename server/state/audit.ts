@@ -1,0 +1,59 @@
+import { attempt, lstat, readBytes } from '../host/files';
+import { stateDirectory, type Machine } from '../host/machine';
+import type { Writes } from '../host/writes';
+import { FORMAT_VERSION } from './stored';
+
+export interface AuditEvent {
+  /** The command: `deploy`, `rollback`, `gate`. */
+  action: string;
+  outcome: 'done' | 'failed' | 'refused';
+  repo: string;
+  commit?: string;
+  run?: string;
+  /** How many paths changed. */
+  changes?: number;
+  /** The directory that holds what git does not. */
+  backups?: string;
+  detail?: string;
+}
+
+export interface AuditEntry extends AuditEvent {
+  at: string;
+  user: string;
+  host: string;
+  /** What `AGENT_ID` claimed. It grants nothing. */
+  claimedAgent?: string;
+}
+
+const MAX_CLAIM_LENGTH = 100;
+
+export function auditFile(machine: Machine): string {
+  return `${stateDirectory(machine)}/audit.log`;
+}
+
+/** Tells why it could not be written, if so: a full disk must not undo or block what is being logged. */
+export function audit(writes: Writes, machine: Machine, event: AuditEvent): string | undefined {
+  const { user, hostname: host, env } = machine;
+  const entry: AuditEntry = {
+    at: new Date().toISOString(),
+    user,
+    host,
+    claimedAgent: env.AGENT_ID?.slice(0, MAX_CLAIM_LENGTH),
+    ...event,
+  };
+  return attempt(() => {
+    writes.makeDirectory(stateDirectory(machine), 'private');
+    writes.append(auditFile(machine), `${JSON.stringify({ version: FORMAT_VERSION, ...entry })}\n`);
+  }).error;
+}
+
+/** Oldest first. A line that a crash cut short is passed over. */
+export function readAudit(machine: Machine): AuditEntry[] {
+  if (lstat(auditFile(machine)).kind === 'absent') return [];
+  return readBytes(auditFile(machine))
+    .toString()
+    .split('\n')
+    .flatMap(
+      (line) => attempt(() => JSON.parse(line.slice(line.lastIndexOf('{"version":'))) as AuditEntry).value ?? [],
+    );
+}

@@ -1,0 +1,97 @@
+import { attempt, readDirectory } from '../host/files';
+import { stateDirectory, type Machine } from '../host/machine';
+import { readStored } from './stored';
+
+/** What stands at a path. A directory's hash covers the names, modes and bytes of all below it. */
+export type Occupant =
+  { kind: 'absent' } | { kind: 'file' | 'directory'; sha256: string; mode: number } | { kind: 'link'; target: string };
+
+export type Action =
+  'create' | 'update' | 'chmod' | 'convert' | 'link' | 'quarantine' | 'restore' | 'remove' | 'record';
+
+/** One path's way from one occupant to another. `record` changes keep the books, and are never rolled back themselves. */
+export interface Change {
+  action: Action;
+  /** With its parents' links resolved. */
+  dest: string;
+  source?: string;
+  before: Occupant;
+  after: Occupant;
+  /** Git does not hold what is replaced, so its backup is never pruned. */
+  precious: boolean;
+  /** What the records said of this dest before, for a rollback to put back. */
+  recorded?: { sha256?: string; commit?: string };
+}
+
+export type RunKind = 'deploy' | 'script' | 'clean' | 'fix' | 'rollback';
+
+/** One command's changes to the host. */
+export interface Run {
+  /** Sorts by time. */
+  id: string;
+  kind: RunKind;
+  repo: string;
+  commit: string;
+  changes: Change[];
+  /** The run that this one rolls back. */
+  undoes?: string;
+  /** The commit that the script's state named before this run changed it. */
+  scriptCommit?: string;
+}
+
+export interface FinishedRun extends Run {
+  outcome: 'done' | 'failed';
+}
+
+/** All that it takes to undo a run whose process died, even from another repo. */
+export interface Journal {
+  run: Run;
+  /** Where each change is staged, in the order of the changes. */
+  stagingDirectories: string[];
+  /** The parents that did not exist, deepest first. */
+  newDirectories: string[];
+  locks: { helper: string; token?: string; targets: string[] };
+  /** False where the helper would lock the repo through a link. */
+  mayRelock: boolean;
+}
+
+export function journalFile(machine: Machine): string {
+  return `${stateDirectory(machine)}/journal.json`;
+}
+
+export function readJournal(machine: Machine): Journal | undefined {
+  return readStored<Journal>(journalFile(machine), 'run');
+}
+
+export function runsDirectory(machine: Machine): string {
+  return `${stateDirectory(machine)}/runs`;
+}
+
+export function runDirectory(machine: Machine, id: string): string {
+  return `${runsDirectory(machine)}/${id}`;
+}
+
+export function runFile(machine: Machine, id: string): string {
+  return `${runDirectory(machine, id)}/run.json`;
+}
+
+export function backupFile(machine: Machine, run: Run, index: number): string {
+  const name = run.changes[index]?.dest.replace(/.*\//s, '').slice(-60) ?? '';
+  return `${runDirectory(machine, run.id)}/${index}-${name}`;
+}
+
+/** Newest first. */
+export function runIds(machine: Machine): string[] {
+  const names = attempt(() => readDirectory(runsDirectory(machine))).value ?? [];
+  return names.filter((name) => /^\d{6}-/.test(name)).reverse();
+}
+
+export function readRun(machine: Machine, id: string): FinishedRun | undefined {
+  return readStored<FinishedRun>(runFile(machine, id), 'changes');
+}
+
+/** Numbered, so that a clock that is set back can't reorder history. */
+export function nextRunId(machine: Machine): string {
+  const number = parseInt(runIds(machine)[0] ?? '0', 10) + 1;
+  return `${String(number).padStart(6, '0')}-${new Date().toISOString().replace(/[-:]|\.\d+/g, '')}`;
+}

@@ -1,0 +1,23 @@
+import { attempt, lstat, readBytes } from '../host/files';
+
+export const FORMAT_VERSION = 1;
+
+/** Undefined where the file is absent. One that is damaged, or from a later release, is an error and is left alone. */
+// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- The version vouches for the shape.
+export function readStored<T>(file: string, key: keyof T & string): T | undefined {
+  if (lstat(file).kind === 'absent') return undefined;
+  const { value, error } = attempt(() => JSON.parse(readBytes(file).toString()) as Record<string, unknown> | null);
+  if (typeof value?.version === 'number' && value.version > FORMAT_VERSION) {
+    throw new Error(`${file} was written by a later Driftlock, in format ${value.version}. Update Driftlock`);
+  }
+  if (value?.version !== FORMAT_VERSION || typeof value[key] !== 'object' || value[key] === null) {
+    throw new Error(
+      `${file} can't be read: ${error ?? 'it is not in a known format'}. Move it away to go on without it`,
+    );
+  }
+  return value as T;
+}
+
+export function toStored(document: object): Buffer {
+  return Buffer.from(`${JSON.stringify({ version: FORMAT_VERSION, ...document })}\n`);
+}

@@ -1,0 +1,35 @@
+export type NonEmpty<T> = [T, ...T[]];
+
+export function groupBy<T, K>(items: Iterable<T>, keyOf: (item: T) => K): Map<K, NonEmpty<T>> {
+  const groups = new Map<K, NonEmpty<T>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return groups;
+}
+
+export function unique<T>(items: Iterable<T>): T[] {
+  return [...new Set(items)];
+}
+
+export function commonest<T>(items: readonly T[]): T | undefined {
+  return [...groupBy(items, (item) => item).values()].sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
+export function chunks<T>(items: readonly T[], size: number): T[][] {
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) => items.slice(i * size, (i + 1) * size));
+}
+
+const SLICE = 500;
+
+/** Like `map`, but lets other work run between slices, so that a server stays responsive. */
+export async function mapInSlices<T, R>(items: readonly T[], convert: (item: T) => R): Promise<R[]> {
+  const results: R[] = [];
+  for (const item of items) {
+    if (results.push(convert(item)) % SLICE === 0) await new Promise(setImmediate);
+  }
+  return results;
+}

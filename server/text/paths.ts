@@ -1,0 +1,16 @@
+/** Whether `path` is `directory` or lies below it. Both are normalised. */
+export function isWithin(directory: string, path: string): boolean {
+  return path === directory || path.startsWith(directory.endsWith('/') ? directory : `${directory}/`);
+}
+
+export function expandTilde(path: string, home: string): string {
+  return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
+}
+
+export function abbreviate(path: string, home: string): string {
+  return home !== '/' && isWithin(home, path) ? `~${path.slice(home.length)}` : path;
+}
+
+export function withoutTrailingSlash(path: string): string {
+  return path.length > 1 && path.endsWith('/') ? path.slice(0, -1) : path;
+}

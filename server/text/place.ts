@@ -1,0 +1,38 @@
+import type { Span } from './span';
+
+/** Lines and characters start at 0, as in LSP. */
+export interface Position {
+  line: number;
+  character: number;
+}
+
+export interface Range {
+  start: Position;
+  end: Position;
+}
+
+/** Where a finding shows. With no range it concerns the whole file. */
+export interface Place {
+  file: string;
+  range?: Range;
+}
+
+export function placesIn(file: string, text: string): (span: Span) => Place {
+  const lineStarts = [0];
+  for (let at = text.indexOf('\n'); at !== -1; at = text.indexOf('\n', at + 1)) lineStarts.push(at + 1);
+
+  const positionOf = (offset: number): Position => {
+    let [low, high] = [0, lineStarts.length - 1];
+    while (low < high) {
+      const middle = (low + high + 1) >> 1;
+      if ((lineStarts[middle] ?? 0) <= offset) low = middle;
+      else high = middle - 1;
+    }
+    return { line: low, character: offset - (lineStarts[low] ?? 0) };
+  };
+  return (span) => ({ file, range: { start: positionOf(span.start), end: positionOf(span.end) } });
+}
+
+export function wholeLine(file: string, line: number): Place {
+  return { file, range: { start: { line, character: 0 }, end: { line: line + 1, character: 0 } } };
+}
