@@ -1,0 +1,143 @@
+import type { Effects } from '../deploy/context';
+import { lockRefusals } from '../deploy/lock-guards';
+import { hostLocks } from '../deploy/locks';
+import { Operator, Refused, type Execution } from '../deploy/operator';
+import type { Plan, Refusal } from '../deploy/plan';
+import type { Report } from '../engine/doctor';
+import { whileInterruptible } from '../host/interrupt';
+import { diskWrites } from '../host/writes';
+import type { Finding } from '../rules/rule';
+import type { Action } from '../state/runs';
+import { groupBy } from '../text/collections';
+import { count } from '../text/words';
+import type { Context, ExitCode } from './context';
+import type { Output, Style } from './output';
+import { progressBar } from './progress';
+import { findingAsJson } from './report/json';
+import { printFindings } from './report/text';
+
+const ACTION_STYLES: Partial<Record<Action, Style>> = {
+  create: 'green',
+  link: 'green',
+  quarantine: 'red',
+  remove: 'red',
+};
+const MAX_LISTED_CHANGES = 50;
+
+/** Tells the story of one command that changes the host: as it goes to a person, and at its end to a program. */
+export class Narrator {
+  private readonly document: Record<string, unknown> = { changes: [], refusals: [], notes: [], findings: [] };
+
+  constructor(
+    readonly out: Output,
+    private readonly operator: Operator,
+    readonly dryRun: boolean,
+  ) {}
+
+  add(fields: Record<string, unknown>): void {
+    Object.assign(this.document, fields);
+  }
+
+  /** Shows the plan, and ends the command if it must not run. */
+  review(report: Required<Report>, action: string, plan: Plan, checkLocks = true): void {
+    const { out, operator } = this;
+    const notes = [...(operator.recovery ? [operator.recovery.note] : []), ...plan.notes];
+    this.add({
+      notes,
+      changes: plan.changes.map(({ action: kind, source, dest, precious }) => ({
+        action: kind,
+        source,
+        dest,
+        backup: precious,
+      })),
+    });
+    // What loses nothing may be cut short; a preview shows all.
+    const listed = plan.changes.filter(({ precious }, i) => this.dryRun || precious || i < MAX_LISTED_CHANGES);
+    for (const { action: kind, source, dest, precious } of listed) {
+      const origin = `${source === undefined ? '' : `  ← ${source}`}${precious && kind !== 'quarantine' ? '  (with a backup)' : ''}`;
+      out.line('  ', [ACTION_STYLES[kind] ?? 'yellow', kind.padEnd(11)], out.path(dest), ['dim', origin]);
+    }
+    if (listed.length < plan.changes.length) out.line(['dim', `  and ${plan.changes.length - listed.length} more`]);
+    for (const note of notes) out.line(['cyan', 'ℹ '], note);
+
+    const refusals = [...plan.refusals, ...(checkLocks ? lockRefusals(report.examined, plan.changes) : [])];
+    if (refusals.length === 0) return;
+    const refused = new Refused(refusals);
+    if (!this.dryRun) operator.audit(report, { action, outcome: 'refused', detail: refusals[0]?.message });
+    throw refused;
+  }
+
+  /** Tells whether the changes stand. */
+  executed({ outcome, backups }: Execution): boolean {
+    const { out } = this;
+    this.add({
+      backups,
+      ...(outcome.ok
+        ? { unlockedMs: outcome.unlockedMs }
+        : { failure: outcome.failure, undoFailure: outcome.undoFailure }),
+    });
+    if (backups !== undefined) out.line(['cyan', 'ℹ '], `What git does not hold is kept in ${out.path(backups)}.`);
+    if (outcome.ok) return true;
+    out.line(['red', '✖ '], `Failed: ${outcome.failure}.`);
+    if (outcome.undoFailure === undefined) out.line('  Everything is as it was.');
+    else out.line(`  Undoing it failed too: ${outcome.undoFailure}. \`driftlock doctor --fix\` tries again.`);
+    return false;
+  }
+
+  /** Shows what is left to do, and gives the verdict. */
+  conclude({ examined }: Required<Report>, findings: readonly Finding[], ok: boolean, verdict: string): ExitCode {
+    this.add({ findings: findings.map(findingAsJson) });
+    printFindings(this.out, findings, examined.facts.root);
+    this.out.line(ok ? ['green', '✔ '] : ['red', '✖ '], ['bold', verdict]);
+    return ok ? 0 : 1;
+  }
+
+  previewed({ changes }: Plan): ExitCode {
+    this.out.line(['bold', `Dry run: ${count(changes.length, 'change')} planned, none made.`]);
+    return 0;
+  }
+
+  refused(refusals: readonly Refusal[]): ExitCode {
+    this.add({ refusals });
+    for (const alike of groupBy(refusals, ({ remedy }) => remedy).values()) {
+      for (const { message } of alike) this.out.line(['red', '✖ '], message);
+      this.out.line('  ', ['green', '→ '], alike[0].remedy);
+    }
+    this.out.line(['bold', 'Refused: nothing was changed.']);
+    return 1;
+  }
+
+  finish(exitCode: ExitCode): void {
+    this.out.json({ ok: exitCode === 0, dryRun: this.dryRun, ...this.document });
+  }
+}
+
+export function effectsFor({ machine, out }: Context, interrupt: AbortSignal): Effects {
+  return {
+    machine,
+    writes: diskWrites,
+    locksFor: (settings) => hostLocks(machine, settings),
+    interrupt,
+    onProgress: progressBar(out),
+  };
+}
+
+/** Runs a command as the host's only writer. A dry run takes no lock and writes nothing, not even a log line. */
+export function changing(
+  context: Context,
+  dryRun: boolean,
+  work: (operator: Operator, narrator: Narrator) => Promise<ExitCode>,
+): Promise<ExitCode> {
+  return whileInterruptible(async (interrupt) => {
+    const operator = new Operator(context.directory, effectsFor(context, interrupt));
+    const narrator = new Narrator(context.out, operator, dryRun);
+    const exitCode = await (
+      dryRun ? work(operator, narrator) : operator.exclusively(() => work(operator, narrator))
+    ).catch((error: unknown) => {
+      if (error instanceof Refused) return narrator.refused(error.refusals);
+      throw error;
+    });
+    narrator.finish(exitCode);
+    return exitCode;
+  });
+}

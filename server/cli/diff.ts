@@ -1,0 +1,47 @@
+import { diffCopies } from '../engine/diff';
+import { Inspector } from '../engine/inspector';
+import { lookUp } from '../engine/lookup';
+import { isComplete } from '../map/model';
+import { requireInspection, type Context, type ExitCode } from './context';
+import type { Output, Style } from './output';
+
+const LINE_STYLES: readonly [RegExp, Style][] = [
+  [/^(---|\+\+\+) /, 'bold'],
+  [/^@@/, 'cyan'],
+  [/^-/, 'red'],
+  [/^\+/, 'green'],
+];
+
+export async function diff({ directory, machine, out }: Context, [path]: string[]): Promise<ExitCode> {
+  const inspection = await requireInspection(new Inspector(directory, machine));
+  const matches = path === undefined ? undefined : lookUp(inspection, directory, path);
+  const chosen = matches && new Set([...matches.byDest, ...matches.bySource]);
+  if (chosen?.size === 0) throw new Error(`${path} is neither a source nor a deployed copy`);
+
+  const differing = inspection.copies.filter(
+    ({ entry, verdict }) => verdict.state !== 'in-sync' && (chosen?.has(entry) ?? true),
+  );
+  const diffs = await diffCopies(inspection, differing);
+  out.json({
+    entries: diffs.map(({ copy: { entry, verdict }, ...rest }) => ({
+      source: entry.source,
+      dest: entry.dest,
+      state: verdict.state,
+      ...rest,
+    })),
+  });
+  for (const { copy, patch, note } of diffs) {
+    if (patch === undefined) out.line(['bold', out.path(copy.entry.dest)], ` (${copy.verdict.state}): ${note}`);
+    else printPatch(out, patch);
+  }
+  const isPartial = !chosen && !isComplete(inspection.map);
+  if (isPartial) process.stderr.write('driftlock: part of the map could not be read; `driftlock doctor` tells why\n');
+  return diffs.length > 0 || isPartial ? 1 : 0;
+}
+
+function printPatch(out: Output, patch: string): void {
+  for (const line of patch.replace(/\n$/, '').split('\n')) {
+    const style = LINE_STYLES.find(([pattern]) => pattern.test(line))?.[1];
+    out.line(style ? [style, line] : line);
+  }
+}

@@ -1,0 +1,109 @@
+import path from 'node:path';
+import { Command, CommanderError, Option } from 'commander';
+import { version } from '../../package.json';
+import { currentMachine } from '../host/machine';
+import type { Context, ExitCode } from './context';
+import { Output, type Format } from './output';
+
+/** A command's code is loaded only when it runs, so that `status` pays for nothing else. */
+type Loader<Options> = () => Promise<
+  (context: Context, args: string[], options: Options) => ExitCode | Promise<ExitCode>
+>;
+
+export async function runProgram(argv: readonly string[]): Promise<number> {
+  let exitCode = 0;
+  const program = new Command('driftlock')
+    .description('Is what runs here what was committed, and is it still locked?')
+    .version(version)
+    .option('-C <dir>', 'run as if started in this directory')
+    .addHelpText('after', '\nExit codes: 0 clean or done, 1 findings or a refusal, 2 could not run.')
+    .exitOverride();
+
+  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Each command has options of its own.
+  function add<Options>(
+    parent: Command,
+    usage: string,
+    about: string,
+    load: Loader<Options>,
+    formats = ['text', 'json'],
+  ): Command {
+    const command = parent.command(usage).description(about);
+    if (formats.length > 0)
+      command.addOption(new Option('--format <format>', 'output format').choices(formats).default('text'));
+    return command.action(async () => {
+      const machine = currentMachine();
+      const directory = path.resolve(program.opts<{ C?: string }>().C ?? '.');
+      const out = new Output(command.opts<{ format?: Format }>().format ?? 'text', machine);
+      exitCode = await (await load())({ directory, machine, out }, command.args, command.opts() as Options);
+    });
+  }
+
+  add(
+    program,
+    'status',
+    'show the entries that are out of sync or locked',
+    async () => (await import('./status')).status,
+  ).option('--all', 'list the entries in sync too');
+  add(program, 'doctor', 'run every rule', async () => (await import('./doctor')).doctor, ['text', 'json', 'sarif'])
+    .option('--fix', 'recover from an interrupted deploy, mend modes and relock')
+    .option('--only <groups>', 'run these groups of rules, separated by commas')
+    .addOption(
+      new Option('--fail-on <level>', 'exit 1 from this level up')
+        .choices(['info', 'warning', 'error'])
+        .default('warning'),
+    );
+  add(
+    program,
+    'diff [path]',
+    'compare copies with HEAD, without their headers',
+    async () => (await import('./diff')).diff,
+  );
+  add(
+    program,
+    'where <path>',
+    "print a copy's source, or a source's copies",
+    async () => (await import('./where')).where,
+  );
+  add(program, 'deploy [paths...]', 'preview, deploy, check and relock', async () => (await import('./deploy')).deploy)
+    .option('--dry-run', 'show the plan and change nothing')
+    .option('--force', 'back up host edits and overwrite them')
+    .option('--working-tree', 'deploy uncommitted work too')
+    .option('--builtin', "use the built-in deployer instead of the repo's script");
+  add(program, 'rollback', 'undo the last deploy or clean', async () => (await import('./rollback')).rollback)
+    .option('--dry-run', 'show the plan and change nothing')
+    .option('--force', 'back up what has changed since, and overwrite it');
+  add(program, 'clean', 'move orphans to quarantine', async () => (await import('./clean')).clean).option(
+    '--dry-run',
+    'show the plan and change nothing',
+  );
+  add(
+    program,
+    'adopt <path>',
+    "bring a host's edit into the working tree",
+    async () => (await import('./adopt')).adopt,
+  );
+  add(program, 'log', 'show what was deployed, refused and rolled back', async () => (await import('./log')).log);
+
+  const helper = program.command('helper').description('the restricted lock helper');
+  add(helper, 'status', 'show the helper and each lock', async () => (await import('./helper-status')).helperStatus);
+  add(helper, 'lock', 'lock every target', async () => (await import('./helper-lock')).helperLock);
+
+  add(program, 'init', 'write a starting driftlock.json', async () => (await import('./init')).init);
+  add(
+    program,
+    'explain [rule]',
+    "print a rule's page, or list the rules",
+    async () => (await import('./explain')).explain,
+  );
+  add(program, 'lsp', 'run the language server', async () => (await import('./lsp')).lsp, [])
+    .option('--stdio', 'talk on stdin and stdout, the only transport')
+    .addOption(new Option('--clientProcessId <pid>').hideHelp());
+
+  try {
+    await program.parseAsync(argv, { from: 'user' });
+    return exitCode;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    throw error;
+  }
+}

@@ -1,0 +1,24 @@
+import type { Report } from '../../engine/doctor';
+import type { Finding, Level } from '../../rules/rule';
+import type { Place } from '../../text/place';
+
+export function summaryOf(findings: readonly Finding[]): Record<Level, number> {
+  const summary = { error: 0, warning: 0, info: 0 };
+  for (const { severity } of findings) summary[severity]++;
+  return summary;
+}
+
+export function reportAsJson({ findings, silenced }: Report): object {
+  // `silenced` shows only where there is any, so that a plain summary is just the three levels.
+  const summary = { ...summaryOf(findings), ...(silenced.length > 0 && { silenced: silenced.length }) };
+  return { summary, findings: findings.map(findingAsJson) };
+}
+
+export function findingAsJson({ rule, severity, message, remedy, at, source, dest, related }: Finding): object {
+  const places = related?.map((other) => ({ ...placeAsJson(other.at), label: other.label }));
+  return { rule, severity, message, remedy, ...placeAsJson(at), source, dest, related: places };
+}
+
+export function placeAsJson({ file, range }: Place): { file: string; line: number } {
+  return { file, line: (range?.start.line ?? 0) + 1 };
+}

@@ -1,0 +1,54 @@
+import { pathToFileURL } from 'node:url';
+import { version } from '../../../package.json';
+import type { Report } from '../../engine/doctor';
+import { RULE_PAGES } from '../../rules';
+import type { Level } from '../../rules/rule';
+import { isWithin } from '../../text/paths';
+import type { Place } from '../../text/place';
+
+const LEVELS: Record<Level, string> = { error: 'error', warning: 'warning', info: 'note' };
+
+export function reportAsSarif({ findings, examined }: Report): object {
+  const root = examined?.facts.root;
+  const rootUri = root === undefined ? undefined : pathToFileURL(`${root}/`).href;
+  const locationOf = ({ file, range }: Place): object => {
+    const uri = pathToFileURL(file).href;
+    const isInRepo = root !== undefined && file !== root && isWithin(root, file);
+    const region = range && {
+      startLine: range.start.line + 1,
+      startColumn: range.start.character + 1,
+      endLine: range.end.line + 1,
+      endColumn: range.end.character + 1,
+    };
+    const artifactLocation = isInRepo ? { uri: uri.slice(rootUri?.length), uriBaseId: 'SRCROOT' } : { uri };
+    return { physicalLocation: { artifactLocation, region: region ?? { startLine: 1 } } };
+  };
+
+  const rules = RULE_PAGES.map(({ id, level, summary, details }) => ({
+    id,
+    shortDescription: { text: summary },
+    fullDescription: { text: details },
+    defaultConfiguration: { level: LEVELS[level] },
+  }));
+  const results = findings.map(({ rule, severity, message, remedy, at, related }) => ({
+    ruleId: rule,
+    ruleIndex: rules.findIndex(({ id }) => id === rule),
+    level: LEVELS[severity],
+    // SARIF reads `[text](target)` in a plain message as a link.
+    message: { text: `${message} ${remedy}`.replace(/[[\]]/g, '\\$&') },
+    locations: [locationOf(at)],
+    relatedLocations: related?.map((other, id) => ({ id, ...locationOf(other.at), message: { text: other.label } })),
+  }));
+  return {
+    $schema: 'https://json.schemastore.org/sarif-2.1.0.json',
+    version: '2.1.0',
+    runs: [
+      {
+        tool: { driver: { name: 'driftlock', version, rules } },
+        originalUriBaseIds: rootUri === undefined ? undefined : { SRCROOT: { uri: rootUri } },
+        columnKind: 'utf16CodeUnits',
+        results,
+      },
+    ],
+  };
+}

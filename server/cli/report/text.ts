@@ -1,0 +1,64 @@
+import type { Report } from '../../engine/doctor';
+import { isComplete } from '../../map/model';
+import { groupOf, type Finding, type Level } from '../../rules/rule';
+import { groupBy } from '../../text/collections';
+import { isWithin } from '../../text/paths';
+import { count, shortCommit } from '../../text/words';
+import type { Output, Piece } from '../output';
+import { summaryOf } from './json';
+
+const MARKS: Record<Level, Piece> = { error: ['red', '✖ '], warning: ['yellow', '▲ '], info: ['cyan', 'ℹ '] };
+
+export function printReport(out: Output, report: Report): void {
+  const { findings, silenced, examined } = report;
+  if (examined) {
+    const { root, head } = examined.facts;
+    out.line(['bold', 'Driftlock doctor'], ['dim', `  ${out.path(root)}${head ? ` at ${shortCommit(head)}` : ''}`]);
+    out.line();
+  }
+  // The findings come worst first, and so do their groups.
+  for (const [group, members] of groupBy(findings, ({ rule }) => groupOf(rule))) {
+    out.line(['bold', group], ['dim', `  ${tally(members)}`]);
+    printFindings(out, members, examined?.facts.root);
+    out.line();
+  }
+  printCoverage(out, report);
+  const verdict = findings.length > 0 ? tally(findings) : 'No problems';
+  out.line(['bold', `${verdict}${silenced.length > 0 ? `, ${silenced.length} silenced` : ''}.`]);
+}
+
+/** Findings that share a remedy are listed above it together. */
+export function printFindings(out: Output, findings: readonly Finding[], root: string | undefined): void {
+  for (const alike of groupBy(findings, ({ rule, severity, remedy }) => `${severity} ${rule} ${remedy}`).values()) {
+    for (const { severity, message, rule, at } of alike) {
+      const file = root !== undefined && isWithin(root, at.file) ? at.file.slice(root.length + 1) : out.path(at.file);
+      out.line('  ', MARKS[severity], message, [
+        'dim',
+        `  ${at.range ? `${file}:${at.range.start.line + 1}  ` : ''}${rule}`,
+      ]);
+    }
+    out.line('    ', ['green', '→ '], alike[0].remedy);
+  }
+}
+
+function printCoverage(out: Output, { findings, groups, examined }: Report): void {
+  if (examined?.facts.head === undefined) return;
+  const { copies, targets, map } = examined.facts;
+  const inSync = copies.filter(({ verdict }) => verdict.state === 'in-sync').length;
+  const locked = targets.filter(({ flag }) => flag.lock === 'locked').length;
+  const passed = groups.filter((group) => !findings.some(({ rule }) => groupOf(rule) === group));
+  const locks = targets.length > 0 ? `${locked} of ${count(targets.length, 'target')} locked` : 'nothing to lock';
+  const counts = `${inSync} of ${count(copies.length, 'entry', 'entries')} in sync, ${locks}.`;
+  if (!isComplete(map))
+    out.line(['yellow', '? '], `The map is incomplete, so orphans were not looked for. Of the rest, ${counts}`);
+  else out.line(['green', '✔ '], passed.length > 0 ? `Passed: ${passed.join(', ')}. ` : '', counts);
+  const { deployer } = examined.inspection;
+  if (deployer !== undefined)
+    out.line(MARKS.info, `A deploy is under way, by ${deployer}, so drift and locks are only info.`);
+}
+
+function tally(findings: readonly Finding[]): string {
+  const { error, warning, info } = summaryOf(findings);
+  const parts = [error && count(error, 'error'), warning && count(warning, 'warning'), info && count(info, 'note')];
+  return parts.filter(Boolean).join(', ');
+}

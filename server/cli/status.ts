@@ -1,0 +1,83 @@
+import type { State } from '../drift/model';
+import { Inspector, isDrifted, locksOf, type Inspection } from '../engine/inspector';
+import type { LockState } from '../lock/targets';
+import { groupBy } from '../text/collections';
+import { count } from '../text/words';
+import { requireInspection, type Context, type ExitCode } from './context';
+import type { Output, Style } from './output';
+
+interface Row {
+  source: string;
+  dest: string;
+  state: State;
+  lock: LockState;
+}
+
+export const LOCK_STYLES: Record<LockState, Style> = {
+  locked: 'green',
+  unlocked: 'red',
+  unknown: 'yellow',
+  none: 'dim',
+};
+
+export async function status(
+  { directory, machine, out }: Context,
+  _: string[],
+  options: { all?: boolean },
+): Promise<ExitCode> {
+  const inspection = await requireInspection(new Inspector(directory, machine));
+  const { copies, map } = inspection;
+  const lockOf = locksOf(inspection);
+  const entries: Row[] = [
+    ...copies.map((copy) => ({
+      source: copy.entry.source,
+      dest: copy.entry.dest,
+      state: copy.verdict.state,
+      lock: lockOf(copy),
+    })),
+    ...map.unresolved.flatMap(({ entry }): Row[] => (entry ? [{ ...entry, state: 'unknown', lock: 'none' }] : [])),
+  ];
+  const targets = inspection.targets.map(({ path, flag }) => ({ path, lock: flag.lock }));
+  const problems = problemsOf(inspection, out);
+
+  out.json({ entries, targets, problems, deploying: inspection.deployer !== undefined });
+  if (out.format === 'text') {
+    printRows(
+      out,
+      entries.filter(({ state, lock }) => options.all ?? (state !== 'in-sync' || lock !== 'none')),
+    );
+    for (const { path, flag } of inspection.targets.filter(({ entry }) => !entry)) {
+      out.line(' '.repeat(13), [LOCK_STYLES[flag.lock], flag.lock.padEnd(9)], out.path(path));
+    }
+    for (const problem of problems) out.line(['red', 'Not checked: '], problem);
+    if (inspection.deployer !== undefined) out.line(['cyan', `A deploy is under way, by ${inspection.deployer}.`]);
+    out.line(['bold', `${count(entries.length, 'entry', 'entries')}${tally(entries.map(({ state }) => state))}.`]);
+    if (targets.length > 0)
+      out.line(['bold', `${count(targets.length, 'lock target')}${tally(targets.map(({ lock }) => lock))}.`]);
+  }
+  return problems.length > 0 || copies.some(isDrifted) || targets.some(({ lock }) => lock !== 'locked') ? 1 : 0;
+}
+
+function problemsOf({ map, checkout }: Inspection, out: Output): string[] {
+  const unresolved = map.unresolved.map(({ at, cause }) => ({ at, message: `${cause} has no known value` }));
+  const problems = [...map.configErrors, ...map.syntaxErrors, ...unresolved].map(
+    ({ at, message }) => `${out.path(at.file)}:${(at.range?.start.line ?? 0) + 1}: ${message}`,
+  );
+  return checkout.repo.head === undefined ? ['the repo has no commits', ...problems] : problems;
+}
+
+function printRows(out: Output, rows: readonly Row[]): void {
+  for (const { source, dest, state, lock } of rows) {
+    out.line(
+      [state === 'in-sync' ? 'green' : 'yellow', state.padEnd(13)],
+      [LOCK_STYLES[lock], (lock === 'none' ? '' : lock).padEnd(9)],
+      out.path(dest),
+      ['dim', `  ← ${source}`],
+    );
+  }
+}
+
+function tally(words: readonly string[]): string {
+  const counts = [...groupBy(words, (word) => word)].map(([word, group]) => `${group.length} ${word}`);
+  return counts.length > 0 ? `: ${counts.join(', ')}` : '';
+}

@@ -1,0 +1,93 @@
+import path from 'node:path';
+import { Disk } from '../host/disk';
+import { attempt } from '../host/files';
+import { runFile, type Journal, type Run } from '../state/runs';
+import { unique } from '../text/collections';
+import { messageOf } from '../text/words';
+import type { Effects } from './context';
+import { closeJournal, openJournal, prune, saveRun } from './history';
+import { isInTheWayOf, lockAll, relock, unlock, type Locks } from './locks';
+import { withoutPayload, type PlannedChange } from './plan';
+import { journalFor, slotsOf, stage } from './staging';
+import { ChangedMeanwhile, inParallel, naming, stopIfInterrupted } from './steps';
+import { swapIn } from './swap';
+import { undo } from './undo';
+
+export type Outcome =
+  /** `unlockedMs` runs from asking the helper to unlock until the flags were read back. */
+  | { ok: true; unlockedMs?: number }
+  /** Unless `undoFailure` is set, all is as it was. */
+  | { ok: false; failure: string; undoFailure?: string };
+
+export interface Work {
+  run: Omit<Run, 'changes'>;
+  changes: readonly PlannedChange[];
+  locks: Locks;
+  /** Whether the helper may be told to lock while the host is as it was, and once it is changed. */
+  mayLock: { before: boolean; after: boolean };
+}
+
+const CHANGES_BETWEEN_SIGNAL_CHECKS = 200;
+
+/** Makes all of the changes or none: journal, stage and back up, unlock, rename, relock, and only then commit. */
+export async function apply(work: Work, effects: Effects): Promise<Outcome> {
+  const { locks, changes } = work;
+  const { machine, writes } = effects;
+  const { locked: lockedBefore } = await locks.read(locks.settings.targets);
+  const inTheWay = lockedBefore.filter((target) => changes.some((change) => isInTheWayOf(target, change)));
+  // What we unlock we lock again, come what may.
+  const mayRelock = work.mayLock.before || inTheWay.length > 0;
+  const journal = journalFor({ ...work.run, changes: changes.map(withoutPayload) }, locks.settings, mayRelock);
+
+  let unlockedMs: number | undefined;
+  try {
+    await openJournal(journal, effects);
+    await stage(journal, changes, effects);
+    const unlockedAt = performance.now();
+    if (inTheWay.length > 0) await unlock(locks, inTheWay);
+    await swapAll(journal, effects);
+    if (inTheWay.length > 0 || work.mayLock.after) {
+      const { unlocked, cause } = await (inTheWay.length > 0 ? lockAll(locks) : relock(locks));
+      // A target that had no flag before is the bootstrap case: it is reported, and undoes nothing.
+      const lost = unlocked.find((target) => lockedBefore.includes(target));
+      if (lost !== undefined) throw new Error(`${lost} could not be locked again: ${cause}`);
+    }
+    if (inTheWay.length > 0) unlockedMs = performance.now() - unlockedAt;
+
+    const parents = unique(
+      [...changes.map(({ dest }) => dest), ...journal.newDirectories].map((file) => path.dirname(file)),
+    );
+    await inParallel(parents, effects.interrupt, (directory) =>
+      naming(directory, () => writes.syncDirectory(directory)),
+    );
+    await saveRun(effects, { ...journal.run, outcome: 'done' });
+  } catch (error) {
+    const failure = messageOf(error);
+    try {
+      writes.remove(runFile(machine, journal.run.id));
+      await undo(journal, effects, locks);
+      return { ok: false, failure };
+    } catch (undoError) {
+      return { ok: false, failure, undoFailure: messageOf(undoError) };
+    }
+  }
+
+  // The run stands. If tidying up fails twice, the journal stays and the next run does it.
+  await closeJournal(journal, effects)
+    .catch(() => closeJournal(journal, effects))
+    .catch(() => undefined);
+  attempt(() => prune(effects, journal.run.repo));
+  return { ok: true, unlockedMs };
+}
+
+async function swapAll(journal: Journal, { writes, interrupt }: Effects): Promise<void> {
+  for (const directory of journal.newDirectories)
+    await naming(directory, () => writes.makeDirectory(directory, 'default'));
+  const disk = new Disk();
+  for (const [index, change] of journal.run.changes.entries()) {
+    if (index % CHANGES_BETWEEN_SIGNAL_CHECKS === 0) await stopIfInterrupted(interrupt);
+    // A parent that has become a link since the plan could lead anywhere, the repo included.
+    if (disk.physical(change.dest) !== change.dest) throw new ChangedMeanwhile(change.dest);
+    await naming(change.dest, () => swapIn(writes, change, slotsOf(journal, index)));
+  }
+}

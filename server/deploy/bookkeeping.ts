@@ -1,0 +1,107 @@
+import { sha256 } from '../drift/content';
+import { parseManifest, STATE_FILES } from '../drift/script-state';
+import type { Inspection } from '../engine/inspector';
+import { lstat, readBytes } from '../host/files';
+import { readRecord, recordFile } from '../state/record';
+import { toStored } from '../state/stored';
+import { decode } from '../text/decode';
+import { isWithin } from '../text/paths';
+import { ABSENT } from './occupant';
+import { occupantFor, type Payload } from './payload';
+import type { PlannedChange } from './plan';
+
+/**
+ * The changes that keep our record and the script's state files true. They are made with the others, all or nothing.
+ * `scriptCommit` is given where the whole host is then as that commit has it.
+ */
+export function bookkeeping(
+  inspection: Inspection,
+  changes: readonly PlannedChange[],
+  scriptCommit: string | undefined,
+): PlannedChange[] {
+  const { machine, checkout, map } = inspection;
+  const { disk } = checkout;
+  const rows = new Map(changes.flatMap(({ records }) => records ?? []));
+  const books: PlannedChange[] = [];
+  const rewrite = (file: string, revise: (text: string) => string | Buffer, modeIfNew?: number): void => {
+    const dest = disk.real(file);
+    const { kind, mode } = lstat(dest);
+    const old = kind === 'file' ? readBytes(dest) : undefined;
+    if (
+      (!old && (kind !== 'absent' || modeIfNew === undefined)) ||
+      isWithin(checkout.repo.root, dest) !== isWithin(checkout.repo.root, file)
+    )
+      return;
+    const payload: Payload = {
+      kind: 'file',
+      bytes: Buffer.from(revise(old ? decode(old) : '')),
+      mode: old ? mode : (modeIfNew ?? 0),
+    };
+    if (old?.equals(payload.bytes)) return;
+    const before = old ? { kind: 'file' as const, sha256: sha256(old), mode } : ABSENT;
+    books.push({ action: 'record', dest, before, after: occupantFor(payload), precious: false, payload });
+  };
+
+  if (rows.size > 0) {
+    const at = Date.now();
+    const revised = Object.fromEntries([...rows].map(([dest, row]) => [dest, row && { ...row, at }]));
+    rewrite(recordFile(machine), () => toStored({ dests: { ...readRecord(machine), ...revised } }), 0o600);
+  }
+  if (map.deployHome === undefined) return books;
+
+  const stateFile = (name: keyof typeof STATE_FILES): string => `${map.deployHome}/${STATE_FILES[name]}`;
+  if (rows.size > 0) {
+    rewrite(stateFile('manifest'), (text) => revisedManifest(text, rows, inspection));
+    rewrite(stateFile('enforcer'), (text) => revisedEnforcerStamp(text, changes));
+  }
+  if (scriptCommit !== undefined) {
+    rewrite(stateFile('commit'), () => `${scriptCommit}\n`);
+    if (scriptCommit === checkout.repo.head) rewrite(stateFile('map'), (text) => revisedMapList(text, inspection));
+  }
+  return books;
+}
+
+/** The script finds a row by the dest as it spells it. It keeps none for plugins, so we add none. */
+function revisedManifest(
+  text: string,
+  rows: ReadonlyMap<string, { sha256?: string } | undefined>,
+  { map, checkout: { disk } }: Inspection,
+): string {
+  const spellings = new Map<string, string>();
+  for (const { dest, origin, header, editable } of map.entries) {
+    if (origin === 'script' || header === 'required' || editable) spellings.set(disk.physical(dest), dest);
+  }
+  const kept = text.split('\n').filter((line) => {
+    const [dest] = parseManifest(line)[0] ?? [];
+    if (dest === undefined || !rows.has(disk.physical(dest))) return line !== '';
+    spellings.set(disk.physical(dest), dest);
+    return false;
+  });
+  const added = [...rows].flatMap(([dest, row]) => {
+    const spelling = spellings.get(dest);
+    return spelling === undefined || spelling.includes('\n') || row?.sha256 === undefined
+      ? []
+      : `${spelling}=${row.sha256}`;
+  });
+  return [...kept, ...added].map((line) => `${line}\n`).join('');
+}
+
+function revisedEnforcerStamp(text: string, changes: readonly PlannedChange[]): string {
+  const after = changes.find(({ dest }) => dest.endsWith('/plugins/governance-enforcer/__init__.py'))?.after;
+  return after?.kind === 'file' && !text.startsWith(after.sha256)
+    ? `${after.sha256} ${Math.floor(Date.now() / 1000)}\n`
+    : text;
+}
+
+function revisedMapList(text: string, { copies }: Inspection): string {
+  const lines = text.split('\n').filter(Boolean);
+  const listed = copies
+    .filter(({ entry }) => entry.origin === 'script')
+    .map(({ entry }) => `${entry.source}\t${entry.dest}`);
+  const known = new Set(lines);
+  const isTrue =
+    listed.every((row) => known.has(row)) && lines.filter((line) => !line.startsWith('#')).length === listed.length;
+  return isTrue
+    ? text
+    : [...lines.filter((line) => line.startsWith('#')), ...listed].map((line) => `${line}\n`).join('');
+}

@@ -1,0 +1,158 @@
+import path from 'node:path';
+import { stamp } from '../drift/header';
+import type { Copy, DeployRecords } from '../drift/model';
+import { wantedMode } from '../drift/modes';
+import type { Examined, Report } from '../engine/doctor';
+import { sameInode } from '../host/files';
+import type { Entry } from '../map/model';
+import type { Action, Occupant } from '../state/runs';
+import { groupBy } from '../text/collections';
+import { count, listSome } from '../text/words';
+import { MAX_DEPLOY_BYTES, readContents } from './contents';
+import { isSame, occupantOf } from './occupant';
+import { directoryWith, occupantFor, type Payload } from './payload';
+import type { Plan, PlannedChange } from './plan';
+import { planClean } from './plan-clean';
+import type { DeployFlags } from './plan-script';
+import { isHeldByGit, mapRefusals } from './refusals';
+import { triage, type Treatment } from './triage';
+
+export interface BuiltinRequest extends DeployFlags {
+  /** Undefined for all, which also quarantines orphans. */
+  chosen?: ReadonlySet<Entry>;
+}
+
+interface Write {
+  copy: Copy;
+  treatment: Treatment & { do: 'write' };
+}
+
+export async function planBuiltin(
+  report: Required<Report>,
+  request: BuiltinRequest,
+  records: DeployRecords,
+): Promise<Plan> {
+  const { examined } = report;
+  const plan: Plan = { changes: [], refusals: mapRefusals(examined), notes: uncommittedNotes(examined, request) };
+  const treat = triage(examined, request);
+  const writes: Write[] = [];
+  for (const copy of inScope(examined.facts.copies, request.chosen)) {
+    const treatment = treat(copy);
+    if ('note' in treatment && treatment.note !== undefined) plan.notes.push(treatment.note);
+    if (treatment.do === 'refuse') plan.refusals.push(treatment.refusal);
+    if (treatment.do === 'write') writes.push({ copy, treatment });
+  }
+
+  const payloads = await payloadsFor(examined, writes);
+  if (!payloads) {
+    const message = `These sources hold more than the limit of ${MAX_DEPLOY_BYTES >> 30} GiB for one deploy.`;
+    return { ...plan, refusals: [...plan.refusals, { message, remedy: 'Deploy them in parts, by path.' }] };
+  }
+  plan.changes = [...groupBy(payloads, ([copy]) => placeOf(copy)).values()].flatMap(
+    (group) => changeFor(examined, group, records) ?? [],
+  );
+  if (request.chosen) return plan;
+  const cleaning = planClean(report, records);
+  return {
+    changes: [...plan.changes, ...cleaning.changes],
+    refusals: plan.refusals,
+    notes: [...plan.notes, ...cleaning.notes],
+  };
+}
+
+/** What must be replaced: the dest, or its parent that links into the repo. */
+function placeOf({ entry, verdict }: Copy): string {
+  return verdict.state === 'linked' ? verdict.link : entry.dest;
+}
+
+/** A linked directory is converted whole, or its other entries would vanish. */
+export function inScope(copies: readonly Copy[], chosen: ReadonlySet<Entry> | undefined): readonly Copy[] {
+  if (!chosen) return copies;
+  const places = new Set(copies.filter(({ entry }) => chosen.has(entry)).map(placeOf));
+  return copies.filter((copy) => places.has(placeOf(copy)));
+}
+
+async function payloadsFor(examined: Examined, writes: readonly Write[]): Promise<[Copy, Payload][] | undefined> {
+  const { root } = examined.facts;
+  const fromTree = new Set(writes.filter(({ treatment }) => treatment.fromTree).map(({ copy }) => copy));
+  const copied = writes.map(({ copy }) => copy).filter(({ entry }) => !entry.link);
+  const contents = await readContents(examined, copied, (copy) => fromTree.has(copy));
+  return (
+    contents &&
+    writes.map(({ copy, treatment }): [Copy, Payload] => {
+      const { entry, stat, verdict } = copy;
+      const source = path.join(root, entry.source);
+      const content = contents.get(copy);
+      if (!content) return [copy, { kind: 'link', target: source }];
+      const mode = wantedMode(
+        entry,
+        content.executable,
+        stat.kind === 'file' && verdict.state !== 'linked' ? stat.mode : undefined,
+      );
+      return [copy, { kind: 'file', bytes: treatment.header ? stamp(content.bytes, source) : content.bytes, mode }];
+    })
+  );
+}
+
+function changeFor(
+  { inspection, facts }: Examined,
+  group: readonly [Copy, Payload][],
+  records: DeployRecords,
+): PlannedChange | undefined {
+  const { disk } = inspection.checkout;
+  const [copy, own] = group[0] as [Copy, Payload];
+  const place = placeOf(copy);
+  const dest = disk.physical(place);
+  const isParent = place !== copy.entry.dest;
+  const members = group.map(([{ entry }, payload]) => [path.relative(place, entry.dest), payload] as const);
+  const payload = isParent ? directoryWith(members) : own;
+  const [before, after] = [occupantOf(dest), occupantFor(payload)];
+  const isShared =
+    copy.stat.linkCount > 1 &&
+    (copy.entry.lock || sameInode(copy.stat, disk.stat(`${facts.root}/${copy.entry.source}`)));
+  if (isSame(before, after) && !isShared) return undefined;
+
+  const rowOf = (occupant: Occupant): { sha256: string; commit?: string } | undefined =>
+    occupant.kind === 'file' ? { sha256: occupant.sha256, commit: facts.head } : undefined;
+  return {
+    action: actionOf(copy, before, after, isShared),
+    dest,
+    source: isParent ? path.dirname(copy.entry.source) : copy.entry.source,
+    before,
+    after,
+    precious: !isHeldByGit(copy),
+    recorded: before.kind === 'file' ? records(dest) : undefined,
+    payload,
+    records: isParent
+      ? members.map(([name, member]) => [path.join(dest, name), rowOf(occupantFor(member))])
+      : [[dest, rowOf(after)]],
+  };
+}
+
+function actionOf(copy: Copy, before: Occupant, after: Occupant, isShared: boolean): Action {
+  if (after.kind === 'link') return 'link';
+  if (before.kind === 'absent') return 'create';
+  if (before.kind === 'link' || isShared) return 'convert';
+  const isSameContent = after.kind === 'file' && before.sha256 === after.sha256;
+  return isSameContent || (copy.verdict.state === 'in-sync' && !copy.header && copy.entry.header === 'none')
+    ? 'chmod'
+    : 'update';
+}
+
+function uncommittedNotes({ inspection, facts }: Examined, { workingTree, chosen }: BuiltinRequest): string[] {
+  const notes = inspection.uncommitted.map(
+    (source) => `${facts.show(source)} has uncommitted changes; the map is read from HEAD.`,
+  );
+  const sources = new Set(
+    facts.copies.filter(({ entry }) => chosen?.has(entry) ?? true).map(({ entry }) => entry.source),
+  );
+  const dirty = [...sources].filter(
+    (source) => facts.sources.get(source)?.status === 'modified' && !inspection.uncommitted.includes(source),
+  );
+  if (dirty.length > 0 && !workingTree) {
+    notes.push(
+      `Uncommitted changes to ${count(dirty.length, 'source')} are left out: ${listSome(dirty.map(facts.show))}.`,
+    );
+  }
+  return notes;
+}

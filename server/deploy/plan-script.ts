@@ -1,0 +1,132 @@
+import type { Copy } from '../drift/model';
+import type { Examined } from '../engine/doctor';
+import { attempt, sameInode } from '../host/files';
+import type { CommandLine } from '../host/run';
+import type { DeployMap } from '../map/model';
+import { isRootCopy } from '../map/root-copy';
+import type { Change } from '../state/runs';
+import { groupBy } from '../text/collections';
+import { isWithin } from '../text/paths';
+import { count } from '../text/words';
+import { ABSENT, occupantOf } from './occupant';
+import type { Plan, Refusal } from './plan';
+import { copyRefusal, isHeldByGit, mapRefusals, ORCHESTRATOR_ROLE } from './refusals';
+
+export interface DeployFlags {
+  force?: boolean;
+  workingTree?: boolean;
+}
+
+export interface ScriptPlan extends Plan {
+  /** What the script might remove. It is backed up too. */
+  atRisk: Change[];
+}
+
+/** The repo's own deploy command; undefined where the built-in deployer does the work. */
+export function scriptCommand({ config: { deploy }, script }: DeployMap): CommandLine | undefined {
+  const command = typeof deploy === 'object' ? deploy.command : deploy;
+  if (command === 'builtin') return undefined;
+  const [program, ...args] = command ?? (script ? ['bash', script.source.replace(/^-/, './-')] : []);
+  return program === undefined ? undefined : [program, ...args];
+}
+
+/** Our forecast of the script's run. It copies the working tree over whatever is there, and we can't make it do less. */
+export function planScript(examined: Examined, flags: DeployFlags): ScriptPlan {
+  const { facts, inspection } = examined;
+  const { disk } = inspection.checkout;
+  const isDirty = ({ entry }: Copy): boolean =>
+    ['modified', 'untracked'].includes(facts.sources.get(entry.source)?.status ?? '');
+  const shipped = facts.copies.filter(
+    ({ entry }) => !entry.link && !['absent', 'deleted'].includes(facts.sources.get(entry.source)?.status ?? ''),
+  );
+
+  const refusals = [
+    ...mapRefusals(examined),
+    ...shipped.flatMap(
+      (copy) => copyRefusal(examined, copy, flags.force ?? false) ?? hazardOf(examined, copy, flags) ?? [],
+    ),
+    ...uncommittedRefusals(examined, shipped.filter(isDirty), flags),
+  ];
+  const changes = shipped
+    .filter((copy) => !facts.map.unsafe.has(copy.entry) && (copy.verdict.state !== 'in-sync' || isDirty(copy)))
+    .map((copy): Change => {
+      const { source } = copy.entry;
+      const dest = disk.physical(copy.entry.dest);
+      const before = isWithin(facts.root, dest) ? ABSENT : (attempt(() => occupantOf(dest)).value ?? ABSENT);
+      const action = copy.verdict.state === 'missing' ? 'create' : 'update';
+      return { action, source, dest, before, after: ABSENT, precious: !isHeldByGit(copy) && before.kind !== 'absent' };
+    });
+  const atRisk = facts.orphans.orphans.flatMap((orphan): Change[] => {
+    const before = attempt(() => occupantOf(orphan)).value;
+    return before ? [{ action: 'quarantine', dest: disk.physical(orphan), before, after: ABSENT, precious: true }] : [];
+  });
+  const { unresolved } = facts.map;
+  const notes =
+    unresolved.length > 0
+      ? [`${count(unresolved.length, 'line')} of the map can't be evaluated, and is not in this preview.`]
+      : [];
+  return { changes, refusals, notes, atRisk };
+}
+
+function hazardOf(
+  { facts, inspection }: Examined,
+  { entry, verdict, stat }: Copy,
+  { force }: DeployFlags,
+): Refusal | undefined {
+  const { dest } = entry;
+  const { disk } = inspection.checkout;
+  const name = facts.show(dest);
+  const convert = 'Convert it first with `driftlock deploy --builtin`.';
+  const isRepoFile =
+    isWithin(facts.root, disk.real(dest)) || sameInode(stat, disk.stat(`${facts.root}/${entry.source}`));
+  if (isRepoFile && (entry.origin === 'script' || !force)) {
+    return {
+      dest,
+      message: `${name} is linked to the repo, so the script would write into the repo.`,
+      remedy: convert,
+    };
+  }
+  if (force || isRootCopy(entry)) return undefined;
+  if (verdict.state === 'linked') {
+    return {
+      dest,
+      message: `${name} is a link, so the script would overwrite ${facts.show(verdict.target)}.`,
+      remedy: convert,
+    };
+  }
+  if (verdict.state !== 'unknown' || verdict.cause === undefined || facts.sources.get(entry.source)?.unsupported)
+    return undefined;
+  return {
+    dest,
+    message: `${name} may hold an edit, but can't be checked: ${verdict.cause}.`,
+    remedy: 'Make it readable, or pass --force.',
+  };
+}
+
+function uncommittedRefusals(
+  { facts, inspection }: Examined,
+  dirty: readonly Copy[],
+  { workingTree }: DeployFlags,
+): Refusal[] {
+  const mayShipLocked = inspection.committedMap.roles.includes(ORCHESTRATOR_ROLE);
+  const bySource = groupBy(dirty, ({ entry }) => entry.source);
+  const { script } = facts.map;
+  const sources = new Set([
+    ...bySource.keys(),
+    ...(script && inspection.uncommitted.includes(script.source) ? [script.source] : []),
+  ]);
+  return [...sources].flatMap((source): Refusal[] => {
+    const message = `${facts.show(source)} has uncommitted changes, which the script would deploy.`;
+    const locked = bySource.get(source)?.find(({ entry }) => entry.lock);
+    if (locked && !mayShipLocked) {
+      return [
+        {
+          dest: locked.entry.dest,
+          message,
+          remedy: 'Commit or stash them: a locked copy never comes from the working tree.',
+        },
+      ];
+    }
+    return workingTree ? [] : [{ message, remedy: 'Commit or stash them, or pass --working-tree.' }];
+  });
+}

@@ -1,0 +1,27 @@
+import type { Change } from '../state/runs';
+import type { Payload } from './payload';
+
+export interface Refusal {
+  message: string;
+  remedy: string;
+  dest?: string;
+}
+
+export interface PlannedChange extends Change {
+  /** Unset where the dest is to be absent. */
+  payload?: Payload;
+  /** What the records are to say of each file afterwards; by physical path. */
+  records?: readonly (readonly [string, { sha256?: string; commit?: string } | undefined])[];
+}
+
+/** What a command would do. It is plain data: `--dry-run` prints the plan that would run. */
+export interface Plan {
+  changes: PlannedChange[];
+  /** With any of these, nothing is changed. */
+  refusals: Refusal[];
+  notes: string[];
+}
+
+export function withoutPayload({ action, dest, source, before, after, precious, recorded }: PlannedChange): Change {
+  return { action, dest, source, before, after, precious, recorded };
+}

@@ -1,0 +1,54 @@
+import type { Copy } from '../drift/model';
+import type { Examined } from '../engine/doctor';
+import { shellWord, shortCommit } from '../text/words';
+import type { Refusal } from './plan';
+
+export const ORCHESTRATOR_ROLE = 'orch';
+
+/** What no flag overrides: a map that can't be read may have lost the entry, or the lock target, that matters. */
+export function mapRefusals({ facts: { map, show } }: Examined): Refusal[] {
+  return [...map.configErrors, ...map.syntaxErrors].map(({ at, message }) => ({
+    message: `${show(at.file)}:${(at.range?.start.line ?? 0) + 1}: ${message}.`,
+    remedy: 'Correct it, and commit.',
+  }));
+}
+
+/** Why a deploy must not write over this copy. */
+export function copyRefusal({ facts }: Examined, { entry, verdict }: Copy, force: boolean): Refusal | undefined {
+  const { dest } = entry;
+  const name = facts.show(dest);
+  const unsafe = facts.map.unsafe.get(entry);
+  if (unsafe !== undefined)
+    return { dest, message: `${name} ${unsafe}, and must not be a dest.`, remedy: 'Remove its entry.' };
+  if (verdict.state === 'wrong-type' && verdict.found === 'special file') {
+    return { dest, message: `${name} is a special file.`, remedy: 'Move it out of the way.' };
+  }
+  if (force) return undefined;
+
+  const orForce = 'or pass --force to back it up and overwrite it.';
+  switch (verdict.state) {
+    case 'edited':
+    case 'conflict':
+      if (entry.editable) return undefined;
+      return {
+        dest,
+        message: `${name} was edited on this host.`,
+        remedy: `Keep the edit with \`driftlock adopt ${shellWord(name)}\`, ${orForce}`,
+      };
+    case 'other-commit':
+      return {
+        dest,
+        message: `${name} was deployed from ${shortCommit(verdict.commit)}, which HEAD does not contain.`,
+        remedy: `Check out the branch that was deployed, ${orForce}`,
+      };
+    case 'wrong-type':
+      return { dest, message: `${name} is a ${verdict.found}.`, remedy: `Move it out of the way, ${orForce}` };
+    default:
+      return undefined;
+  }
+}
+
+/** Whether git can give back what stands at this dest. */
+export function isHeldByGit({ verdict: { state } }: Copy): boolean {
+  return state === 'in-sync' || state === 'behind' || state === 'missing' || state === 'linked';
+}

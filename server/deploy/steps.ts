@@ -1,0 +1,45 @@
+import { causeOf, codeOf } from '../host/errors';
+
+export class ChangedMeanwhile extends Error {
+  constructor(dest: string) {
+    super(`${dest} changed after the plan was made, and was left as it is now`);
+  }
+}
+
+/** Signals are delivered between turns of the event loop, so this gives it one. */
+export async function stopIfInterrupted(interrupt: AbortSignal): Promise<void> {
+  await new Promise(setImmediate);
+  await new Promise(setImmediate);
+  if (interrupt.aborted) throw new Error(`interrupted by ${String(interrupt.reason)}`);
+}
+
+/** A system error names a temporary file; the user needs to hear of the dest. */
+export async function naming(dest: string, step: () => void | Promise<void>): Promise<void> {
+  try {
+    await step();
+  } catch (error) {
+    throw codeOf(error) === undefined ? error : new Error(`${dest}: ${causeOf(error)}`, { cause: error });
+  }
+}
+
+/** A disk completes many fsyncs together in about the time of one. */
+const WIDTH = 16;
+
+/** Settles only when no work is under way any more, so that clean-up never races with a write. */
+export async function inParallel<T>(
+  items: readonly T[],
+  interrupt: AbortSignal | undefined,
+  work: (item: T, index: number) => Promise<void>,
+): Promise<void> {
+  const failures: unknown[] = [];
+  let next = 0;
+  const worker = async (): Promise<void> => {
+    while (next < items.length && failures.length === 0 && !interrupt?.aborted) {
+      const index = next++;
+      await work(items[index] as T, index).catch((error: unknown) => failures.push(error));
+    }
+  };
+  await Promise.all(Array.from({ length: WIDTH }, worker));
+  if (failures.length > 0) throw failures[0];
+  if (interrupt) await stopIfInterrupted(interrupt);
+}

@@ -1,0 +1,55 @@
+import { DiagnosticSeverity, type Connection, type Diagnostic, type Range } from 'vscode-languageserver/node';
+import type { Finding, Level } from '../rules/rule';
+import { groupBy } from '../text/collections';
+import { STATUS_NOTIFICATION, type StatusParams } from './protocol';
+
+const SEVERITIES: Record<Level, DiagnosticSeverity> = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+const FIRST_LINE: Range = { start: { line: 0, character: 0 }, end: { line: 1, character: 0 } };
+const MAX_RELATED = 50;
+
+/** Tells the client what has changed since it was last told. */
+export class Publisher {
+  private published = new Map<string, string>();
+  private status = '';
+
+  constructor(private readonly connection: Connection) {}
+
+  publishFindings(findings: readonly Finding[], uriOf: (file: string) => string): void {
+    const before = this.published;
+    this.published = new Map();
+    const byUri = groupBy(findings, ({ at }) => uriOf(at.file));
+    // Cleared first: one file may have changed its URI's spelling, and the client sees both as the same.
+    for (const uri of before.keys()) {
+      if (!byUri.has(uri)) void this.connection.sendDiagnostics({ uri, diagnostics: [] });
+    }
+    for (const [uri, group] of byUri) {
+      const diagnostics = group.map((finding) => diagnosticOf(finding, uriOf));
+      this.published.set(uri, JSON.stringify(diagnostics));
+      if (this.published.get(uri) !== before.get(uri)) void this.connection.sendDiagnostics({ uri, diagnostics });
+    }
+  }
+
+  publishStatus(params: StatusParams): void {
+    const status = JSON.stringify(params);
+    if (status !== this.status) void this.connection.sendNotification(STATUS_NOTIFICATION, params);
+    this.status = status;
+  }
+}
+
+function diagnosticOf(finding: Finding, uriOf: (file: string) => string): Diagnostic {
+  return {
+    source: 'driftlock',
+    code: finding.rule,
+    severity: SEVERITIES[finding.severity],
+    range: finding.at.range ?? FIRST_LINE,
+    message: `${finding.message} ${finding.remedy}`,
+    relatedInformation: finding.related?.slice(0, MAX_RELATED).map(({ at, label }) => ({
+      message: label,
+      location: { uri: uriOf(at.file), range: at.range ?? FIRST_LINE },
+    })),
+  };
+}

@@ -1,0 +1,25 @@
+import type { Report } from '../engine/doctor';
+import { isDrifted } from '../engine/inspector';
+import { worstLock } from '../lock/targets';
+import type { RepoStatus } from './protocol';
+
+const NOT_CHECKED = ['map/config', 'map/syntax', 'map/unresolved', 'drift/unknown'];
+
+export function repoStatusOf(root: string, { examined, findings, silenced }: Report): RepoStatus {
+  const unchecked = findings.find(({ rule }) => NOT_CHECKED.includes(rule))?.message;
+  if (!examined) return { root, lock: 'unknown', deploying: false, entries: 0, drifted: 0, unchecked, targets: [] };
+
+  const { inspection, facts } = examined;
+  const reported = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ dest }) => dest));
+  const excused = new Set(silenced.map(({ dest }) => dest).filter((dest) => !reported.has(dest)));
+  const dests = [...inspection.copies.filter(isDrifted).map(({ entry }) => entry.dest), ...facts.orphans.orphans];
+  return {
+    root,
+    lock: worstLock(inspection.targets),
+    deploying: inspection.deployer !== undefined,
+    entries: inspection.copies.length,
+    drifted: facts.head === undefined ? 0 : dests.filter((dest) => !excused.has(dest)).length,
+    unchecked,
+    targets: inspection.targets.map(({ path, flag }) => ({ path, lock: flag.lock })),
+  };
+}

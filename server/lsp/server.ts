@@ -1,0 +1,66 @@
+import {
+  createConnection,
+  MessageType,
+  ShowMessageNotification,
+  TextDocuments,
+  TextDocumentSyncKind,
+} from 'vscode-languageserver/node';
+import { TextDocument } from 'vscode-languageserver-textdocument';
+import { version } from '../../package.json';
+import type { Machine } from '../host/machine';
+import { messageOf } from '../text/words';
+import type { InitializationOptions } from './protocol';
+import { Publisher } from './publisher';
+import { fileOf } from './uris';
+import { Workspace } from './workspace';
+
+/** Serves LSP on stdin and stdout until the client ends it. */
+export function serve(machine: Machine, defaultFolder: string): void {
+  const connection = createConnection(process.stdin, process.stdout);
+  const documents = new TextDocuments(TextDocument);
+
+  connection.onInitialize((params) => {
+    const { trusted = true, watch = true } = (params.initializationOptions ?? {}) as InitializationOptions;
+    const workspace = new Workspace({
+      machine,
+      trusted,
+      watch,
+      publisher: new Publisher(connection),
+      warn: (message) =>
+        void connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Warning, message }),
+      log: (error) => connection.console.error((error instanceof Error ? error.stack : undefined) ?? messageOf(error)),
+    });
+
+    // eslint-disable-next-line @typescript-eslint/no-deprecated -- Clients without workspace folders send only this.
+    const { rootUri, workspaceFolders } = params;
+    const uris = workspaceFolders?.map(({ uri }) => uri) ?? (rootUri ? [rootUri] : undefined);
+    const folders = new Set(
+      uris?.flatMap((uri) => fileOf(uri) ?? []) ?? (workspaceFolders === null ? [] : [defaultFolder]),
+    );
+
+    connection.onInitialized(() => {
+      workspace.setFolders([...folders]);
+      if (!params.capabilities.workspace?.workspaceFolders) return;
+      connection.workspace.onDidChangeWorkspaceFolders(({ added, removed }) => {
+        for (const { uri } of removed) folders.delete(fileOf(uri) ?? '');
+        for (const folder of added.flatMap(({ uri }) => fileOf(uri) ?? [])) folders.add(folder);
+        workspace.setFolders([...folders]);
+      });
+    });
+    documents.onDidChangeContent(({ document }) => workspace.setOpenText(document.uri, document.getText()));
+    documents.onDidClose(({ document }) => workspace.setOpenText(document.uri, undefined));
+    documents.onDidSave(({ document }) => workspace.noteSaved(document.uri));
+    connection.onShutdown(() => workspace.setFolders([]));
+
+    return {
+      serverInfo: { name: 'driftlock', version },
+      capabilities: {
+        textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+      },
+    };
+  });
+
+  documents.listen(connection);
+  connection.listen();
+}

@@ -1,0 +1,124 @@
+import { Doctor, type Report } from '../engine/doctor';
+import { causeOf } from '../host/errors';
+import { NotARepoError } from '../host/git/repo';
+import type { Machine } from '../host/machine';
+import { DirectoryWatcher } from '../host/watcher';
+import { CONFIG_FILE } from '../map/config/config-file';
+import { messageOf } from '../text/words';
+
+export interface SessionOptions {
+  machine: Machine;
+  watch: boolean;
+  onReport: () => void;
+  warn: (message: string) => void;
+  log: (error: unknown) => void;
+}
+
+/** Long enough for a write to follow its truncation, and for a burst of events to share one refresh. */
+const SETTLE_MS = 5;
+const SWEEP_INTERVAL_MS = 1000;
+/** Paths for each sweep. With a watcher at work, the sweep is only for what sends no event. */
+const SWEEP_BUDGET = { watching: 1000, noMap: 100 };
+const RETRY_EVERY_SWEEPS = 5;
+
+/** Keeps one repo's report current: events tell most changes at once, and a sweep finds the rest. */
+export class RepoSession {
+  report: Report | undefined;
+  hasReported = false;
+  private readonly doctor: Doctor;
+  private watcher: DirectoryWatcher | undefined;
+  private readonly sweeper = setInterval(() => this.sweep(), SWEEP_INTERVAL_MS);
+  private sweeps = 0;
+  private timer: NodeJS.Timeout | undefined;
+  private catchUp: NodeJS.Timeout | undefined;
+  private state: 'idle' | 'refreshing' | 'outdated' | 'closed' = 'idle';
+
+  constructor(
+    readonly root: string,
+    private readonly options: SessionOptions,
+  ) {
+    this.doctor = new Doctor(root, options.machine);
+    if (options.watch) this.watcher = this.createWatcher();
+    this.refreshSoon();
+  }
+
+  setUnsavedText(file: string, text: string | undefined): void {
+    if (this.doctor.inspector.disk.setUnsavedText(file, text)) this.refreshSoon();
+  }
+
+  noteChange(file: string): void {
+    if (this.doctor.inspector.disk.cache.noteEvent(file)) this.refreshSoon();
+  }
+
+  close(): void {
+    this.state = 'closed';
+    clearInterval(this.sweeper);
+    clearTimeout(this.timer);
+    clearTimeout(this.catchUp);
+    this.watcher?.close();
+  }
+
+  private createWatcher(): DirectoryWatcher {
+    return new DirectoryWatcher({
+      changed: (file) => this.noteChange(file),
+      ready: () => {
+        clearTimeout(this.catchUp);
+        this.catchUp = setTimeout(() => {
+          if (this.doctor.inspector.disk.cache.sweep(Infinity)) this.refreshSoon();
+        }, SETTLE_MS * 4);
+      },
+      failed: (error) => {
+        this.watcher = undefined;
+        this.options.warn(`Driftlock can't watch for changes (${causeOf(error)}), and polls once a second instead.`);
+      },
+    });
+  }
+
+  private refreshSoon(): void {
+    if (this.state === 'refreshing') this.state = 'outdated';
+    if (this.state === 'idle') this.timer ??= setTimeout(() => void this.refresh(), SETTLE_MS);
+  }
+
+  private async refresh(): Promise<void> {
+    this.timer = undefined;
+    this.state = 'refreshing';
+    const report = await this.examine();
+    const state = this.state as typeof RepoSession.prototype.state;
+    if (state === 'closed') return;
+    this.report = report;
+    this.hasReported = true;
+    this.options.onReport();
+
+    const { cache } = this.doctor.inspector.disk;
+    cache.forgetUnused();
+    this.state = 'idle';
+    // Directories are watched once things are quiet, so that starting watchers never delays a diagnostic.
+    if (state === 'outdated') this.refreshSoon();
+    else this.watcher?.watchOnly(report?.examined ? cache.directories() : new Map());
+  }
+
+  private async examine(): Promise<Report | undefined> {
+    const { disk } = this.doctor.inspector;
+    const has = (name: string): boolean => disk.stat(`${this.root}/${name}`).kind !== 'absent';
+    try {
+      const report = await this.doctor.examine();
+      // Where git itself is missing, a plain folder is still no business of ours.
+      return report?.examined || has('.git') || has(CONFIG_FILE) ? report : undefined;
+    } catch (error) {
+      if (!(error instanceof NotARepoError)) this.options.log(error);
+      return error instanceof NotARepoError && !has(CONFIG_FILE) ? undefined : this.doctor.failure(messageOf(error));
+    }
+  }
+
+  private sweep(): void {
+    const { disk } = this.doctor.inspector;
+    const inspection = this.report?.examined?.inspection;
+    // Some kernels send no event for a flag, so lock targets never wait their turn.
+    const urgent = [`${this.root}/${CONFIG_FILE}`, ...(inspection?.targets.map(({ path }) => disk.real(path)) ?? [])];
+    const budget = !inspection ? SWEEP_BUDGET.noMap : this.watcher ? SWEEP_BUDGET.watching : Infinity;
+    const changes = [...urgent.map((file) => disk.cache.recheck(file)), disk.cache.sweep(budget)];
+    // A deployer can die, its marker can age and git can be mended, all without a change to any file that we read.
+    const isRetryDue = this.report && !inspection && ++this.sweeps % RETRY_EVERY_SWEEPS === 0;
+    if (changes.includes(true) || inspection?.deployer !== undefined || isRetryDue) this.refreshSoon();
+  }
+}

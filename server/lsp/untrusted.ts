@@ -1,0 +1,52 @@
+import path from 'node:path';
+import { findHeader } from '../drift/header';
+import type { Machine } from '../host/machine';
+import { CONFIG_FILE } from '../map/config/config-file';
+import { parseConfig } from '../map/config/parse';
+import { scanShell } from '../map/discover';
+import { readRegisterScript } from '../map/script';
+import { RULE_IDS } from '../rules';
+import { deployedCopy, openCopy } from '../rules/header/deployed-copy';
+import { inSource, pastedHeader } from '../rules/header/in-source';
+import { config, configProblem } from '../rules/map/config';
+import { syntax, syntaxProblem } from '../rules/map/syntax';
+import type { Finding, Problem, RulePage } from '../rules/rule';
+import type { ShellEnvironment } from '../shell/environment';
+import { decode } from '../text/decode';
+import { expandTilde, isWithin } from '../text/paths';
+import { placesIn } from '../text/place';
+import { printable } from '../text/words';
+import type { Folder, OpenFile } from './uris';
+
+/** All that is done in an untrusted workspace: the open text is linted, with no git and no other file read. */
+export function lintOpenText(open: OpenFile, folders: readonly Folder[], machine: Machine): Finding[] {
+  const file = open.path;
+  const text = decode(Buffer.from(open.text));
+  const name = path.basename(file);
+  const header = findHeader(Buffer.from(text));
+  const folder = folders.find(({ real }) => isWithin(real, open.real));
+  if (!folder) {
+    const sourceFile = header && path.resolve(folders[0]?.path ?? '/', expandTilde(header.source, machine.home));
+    return sourceFile ? findingsOf(deployedCopy, [openCopy(file, header, sourceFile, printable(header.source))]) : [];
+  }
+
+  const findings = findingsOf(inSource, header ? [pastedHeader(file, printable(name), header)] : []);
+  if (name === CONFIG_FILE)
+    findings.push(...findingsOf(config, parseConfig(file, text, RULE_IDS).errors.map(configProblem)));
+  if (scanShell(file, text).definesRegister) {
+    const placeOf = placesIn(file, text);
+    const { errors } = readRegisterScript(text, blindEnvironment(file, folder.path, machine));
+    const problems = errors.map(({ span, message }) => syntaxProblem({ at: placeOf(span), message }));
+    findings.push(...findingsOf(syntax, problems));
+  }
+  return findings;
+}
+
+function findingsOf(rule: RulePage, problems: readonly Problem[]): Finding[] {
+  return problems.map((problem) => ({ ...problem, rule: rule.id, severity: rule.level }));
+}
+
+function blindEnvironment(scriptPath: string, repoRoot: string, { home, user, platform }: Machine): ShellEnvironment {
+  const nothing = { readText: () => undefined, kindOf: () => 'absent' as const, list: () => [] };
+  return { scriptPath, repoRoot, home, user, platform, inherited: {}, pinned: {}, ...nothing };
+}

@@ -1,0 +1,99 @@
+import { Disk } from '../host/disk';
+import { openRepo } from '../host/git/repo';
+import type { Machine } from '../host/machine';
+import type { Finding } from '../rules/rule';
+import { findingsOnOpenCopies } from './open-copies';
+import type { Publisher } from './publisher';
+import { repoStatusOf } from './repo-status';
+import { RepoSession } from './session';
+import { lintOpenText } from './untrusted';
+import { fileOf, uriNamer, type Folder, type OpenFile } from './uris';
+
+export interface WorkspaceOptions {
+  machine: Machine;
+  trusted: boolean;
+  watch: boolean;
+  publisher: Publisher;
+  warn: (message: string) => void;
+  log: (error: unknown) => void;
+}
+
+/** The client's folders and open files, with one session for each repo among the folders. */
+export class Workspace {
+  private folders: Folder[] = [];
+  private readonly sessions = new Map<string, RepoSession>();
+  private readonly open = new Map<string, OpenFile>();
+  private hasWarned = false;
+  private pendingFolderChanges = Promise.resolve();
+
+  constructor(private readonly options: WorkspaceOptions) {}
+
+  setFolders(paths: readonly string[]): void {
+    this.folders = paths.map((path) => ({ path, real: new Disk().real(path) }));
+    this.pendingFolderChanges = this.pendingFolderChanges.then(() => this.matchSessions()).catch(this.options.log);
+  }
+
+  setOpenText(uri: string, text: string | undefined): void {
+    const path = fileOf(uri);
+    if (path === undefined) return;
+    const real = this.open.get(uri)?.real ?? new Disk().real(path);
+    const isOpenOrClose = text === undefined || !this.open.has(uri);
+    if (text === undefined) this.open.delete(uri);
+    else this.open.set(uri, { uri, path, real, text });
+    for (const session of this.sessions.values()) session.setUnsavedText(real, text);
+    if (isOpenOrClose || !this.options.trusted) this.publishFindings();
+  }
+
+  noteSaved(uri: string): void {
+    const real = this.open.get(uri)?.real;
+    if (real !== undefined) for (const session of this.sessions.values()) session.noteChange(real);
+  }
+
+  private async matchSessions(): Promise<void> {
+    const { machine, trusted } = this.options;
+    const rootOf = ({ real }: Folder): Promise<string> =>
+      openRepo(real, machine.env).then(
+        ({ root }) => root,
+        () => real,
+      );
+    const roots = new Set(trusted ? await Promise.all(this.folders.map(rootOf)) : []);
+    for (const [root, session] of this.sessions) {
+      if (roots.has(root)) continue;
+      session.close();
+      this.sessions.delete(root);
+    }
+    for (const root of roots) if (!this.sessions.has(root)) this.sessions.set(root, this.startSession(root));
+    this.publish();
+  }
+
+  private startSession(root: string): RepoSession {
+    const session = new RepoSession(root, {
+      ...this.options,
+      onReport: () => this.publish(),
+      warn: (message) => {
+        if (!this.hasWarned) this.options.warn(message);
+        this.hasWarned = true;
+      },
+    });
+    for (const { real, text } of this.open.values()) session.setUnsavedText(real, text);
+    return session;
+  }
+
+  private publish(): void {
+    this.publishFindings();
+    const sessions = [...this.sessions.values()];
+    if (!sessions.every(({ hasReported }) => hasReported)) return;
+    const repos = sessions.flatMap(({ root, report }) => (report ? repoStatusOf(root, report) : []));
+    this.options.publisher.publishStatus({ repos });
+  }
+
+  private publishFindings(): void {
+    const { trusted, machine, publisher } = this.options;
+    const open = [...this.open.values()];
+    const reports = [...this.sessions.values()].flatMap(({ report }) => report ?? []);
+    const findings: Finding[] = trusted
+      ? reports.flatMap((report) => [...report.findings, ...findingsOnOpenCopies(report, open)])
+      : open.flatMap((file) => lintOpenText(file, this.folders, machine));
+    publisher.publishFindings(findings, uriNamer(this.folders, open));
+  }
+}
