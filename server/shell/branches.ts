@@ -62,10 +62,15 @@ export function land(shell: Shell, landing: Landing): void {
 }
 
 /** Walks code that `return` leaves. */
-export function inFrame(shell: Shell, changes: Partial<Frame>, walk: (end: Landing) => void): void {
+export function inFrame(
+  shell: Shell,
+  changes: Partial<Pick<Frame, 'file' | 'call'>>,
+  walk: (end: Landing) => void,
+): void {
   const parent = shell.frame;
   const onReturn: Landing = {};
-  shell.frame = { ...parent, loops: [], onReturn, parent, ...changes };
+  const { file = parent.file, call = parent.call } = changes;
+  shell.frame = { file, call, onReturn, onExit: parent.onExit, loops: [], parent };
   walk(onReturn);
   land(shell, onReturn);
   shell.frame = parent;

@@ -8,7 +8,6 @@ import { read } from './read';
 import type { Shell } from './shell';
 import { ShellArray } from './shell-array';
 import { evaluateText, source } from './sourcing';
-import type { Command } from './syntax';
 import { formatted } from './utilities';
 import { assumed, isMany, known, OPAQUE, type Truth, type Value } from './values';
 import { ARGUMENTS, STATUS } from './variables';
@@ -32,7 +31,7 @@ function leaveLoop(shell: Shell, keyword: string, levels: Value = '1'): void {
 function shift(shell: Shell, count: Value = '1'): Truth {
   const values = argumentsOf(shell).values();
   const dropped = integerOf(shell, count);
-  shell.budget.spend(values.length / 4);
+  shell.budget.spend(values.length);
   if (dropped === undefined || values.slice(0, dropped).some(isMany)) {
     shell.variables.set(ARGUMENTS, ShellArray.of([{ cause: '$@', many: true }]));
     return undefined;
@@ -61,7 +60,7 @@ function changeDirectory(shell: Shell, args: readonly Value[]): Truth {
 }
 
 /** The builtins that only change variables. Gives null for any other name. */
-function statusOf(shell: Shell, name: string, args: readonly Value[], node: Command): Truth | null {
+function statusOf(shell: Shell, name: string, args: readonly Value[]): Truth | null {
   const texts = args.map((arg) => known(arg) ?? '');
   switch (name) {
     case ':':
@@ -105,20 +104,20 @@ function statusOf(shell: Shell, name: string, args: readonly Value[], node: Comm
     case 'mapfile':
     case 'readarray':
     case 'getopts':
-      return read(shell, name, texts, node);
+      return read(shell, name, texts);
     default:
       return null;
   }
 }
 
 /** False where the name is no builtin that we follow. */
-export function runBuiltin(shell: Shell, name: string, args: readonly Value[], node: Command): boolean {
+export function runBuiltin(shell: Shell, name: string, args: readonly Value[]): boolean {
   if (name === 'exit' || name === 'return') leave(shell, name, args[0]);
   else if (name === 'break' || name === 'continue') leaveLoop(shell, name, args[0]);
   else if (name === 'source' || name === '.') source(shell, args[0] === '--' ? args.slice(1) : args);
   else if (name === 'eval') return evaluateText(shell, args);
   else {
-    const status = statusOf(shell, name, args, node);
+    const status = statusOf(shell, name, args);
     if (status === null) return false;
     shell.status = status;
   }

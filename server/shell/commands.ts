@@ -2,6 +2,7 @@ import { assign, DECLARATIONS, declare } from './assignments';
 import { runBuiltin } from './builtins';
 import { expandFields } from './fields';
 import { callFunction } from './functions';
+import { inputOfRead } from './read';
 import type { Shell } from './shell';
 import { assignmentsOf, type Command, type Word } from './syntax';
 import { runUtility } from './utilities';
@@ -22,7 +23,7 @@ function noteEscapes(shell: Shell, name: string, args: readonly Field[]): void {
 
 /** What the body of a function that the visitor took over would have collected is unknown from here on. */
 function forgetCollected(shell: Shell, name: string): void {
-  for (const [variable, unknown] of shell.relevance.collectedBy(name)) {
+  for (const [variable, unknown] of shell.relevance.calls.collectedBy(name)) {
     shell.variables.set(variable, unknown);
     shell.collectedCauses.add(unknown.cause);
   }
@@ -42,16 +43,19 @@ function invoke(shell: Shell, node: Command, name: string, args: readonly Field[
   else {
     const values = args.map((field) => field.value);
     const program = name.replace(/^(\/usr)?\/s?bin\//, '');
-    if (runBuiltin(shell, program, values, node) || runUtility(shell, program, values)) return;
+    if (runBuiltin(shell, program, values) || runUtility(shell, program, values)) return;
     noteEscapes(shell, program, args);
     shell.runUnknown();
   }
 }
 
+/** An unset `$SUDO` leaves no word behind. */
+function isPresent({ value, word }: Field): boolean {
+  return assumed(value) !== '' || !word.text.startsWith('$');
+}
+
 function runFields(shell: Shell, node: Command, fields: readonly Field[]): void {
-  // An unset `$SUDO` leaves no word behind.
-  const isAbsent = ({ value, word }: Field): boolean => assumed(value) === '' && word.text.startsWith('$');
-  let start = fields.findIndex((field) => !isAbsent(field));
+  let start = fields.findIndex(isPresent);
   const first = fields[start];
   if (!first) {
     shell.status = true;
@@ -88,12 +92,13 @@ export function runCommand(shell: Shell, node: Command): void {
   const words: Word[] = [node.name];
   for (const item of node.suffix) if (item.type === 'Word') words.push(item);
   const fields = expandFields(shell, words);
-  if (!node.prefix.some((item) => item.type === 'Assignment')) {
-    runFields(shell, node, fields);
-    return;
-  }
-  shell.variables.pushScope();
+  const { input } = shell;
+  // A here-string is expanded before `IFS=: read` takes effect.
+  if (node.name.text === 'read') shell.input = inputOfRead(shell, node);
+  const hasTemporaries = node.prefix.some((item) => item.type === 'Assignment');
+  if (hasTemporaries) shell.variables.pushScope();
   for (const item of node.prefix) if (item.type === 'Assignment') assign(shell, item, true);
   runFields(shell, node, fields);
-  shell.variables.popScope();
+  if (hasTemporaries) shell.variables.popScope();
+  shell.input = input;
 }

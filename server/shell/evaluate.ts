@@ -68,8 +68,9 @@ function walk<V extends Visitor>(
 
   const values = new Map<string, string | undefined>();
   const skipped = new Set<string>();
-  for (const [name, wasFollowed] of relevance.assignedVariables()) {
-    if (wasFollowed || limit) values.set(name, wasFollowed ? known(shell.variables.scalar(name)) : undefined);
+  for (const name of relevance.outline.globalWriters.keys()) {
+    if (relevance.isFollowed(name)) values.set(name, known(shell.variables.scalar(name)));
+    else if (limit) values.set(name, undefined);
     else skipped.add(name);
   }
   const libraries = [...loaded.values()].flatMap((file) => (file?.kind === 'sourced' ? file : []));

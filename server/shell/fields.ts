@@ -88,6 +88,7 @@ function addFields(shell: Shell, word: Word, written: Word, fields: Field[]): vo
     shell.budget.enter();
     for (const text of texts) {
       const choice = parseWord(text);
+      shell.budget.spend(4);
       if (choice) addFields(shell, choice, written, fields);
       shell.budget.checkItems(fields.length);
     }

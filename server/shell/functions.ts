@@ -6,6 +6,8 @@ import type { FunctionDefinition, Runnable } from './syntax';
 import { ARGUMENTS } from './variables';
 import type { Field } from './visitor';
 
+const STEPS_PER_CALL = 4;
+
 export function defineFunction(shell: Shell, node: FunctionDefinition): void {
   const name = node.name.value;
   const rivals = shell.doubt > 0 ? (shell.functions.get(name) ?? []).filter((rival) => rival.node !== node) : [];
@@ -24,6 +26,7 @@ function recursesInDoubt(shell: Shell, name: string): boolean {
 
 function enter(shell: Shell, name: string, { node, file }: ShellFunction, args: readonly Field[]): void {
   const { variables } = shell;
+  shell.budget.spend(STEPS_PER_CALL + args.length / 2);
   variables.pushScope();
   variables.declareLocal(ARGUMENTS);
   variables.set(ARGUMENTS, ShellArray.of(args.map((field) => field.value)));
@@ -54,6 +57,11 @@ export function callEscaped(shell: Shell): void {
   for (const [name, args] of shell.escaped) {
     if (!shell.called.has(name)) maybe(shell, () => callFunction(shell, name, args));
   }
+}
+
+/** A skipped `local` must still hide the global, which a command that is not skipped may write. */
+export function declareSkippedLocals(shell: Shell, node: Runnable): void {
+  for (const name of shell.relevance.neededLocalsIn(node)) shell.variables.declareLocal(name);
 }
 
 /** Whether a command that was skipped is `exit`, or a function such as `die` that ends in it. */

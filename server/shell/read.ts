@@ -3,7 +3,7 @@ import { separatorsOf, splitAt } from './fields';
 import type { Shell } from './shell';
 import { ShellArray } from './shell-array';
 import type { Command } from './syntax';
-import type { Truth } from './values';
+import { OPAQUE, type Truth, type Value } from './values';
 import { expandValue } from './words';
 
 /** The variables that `read`, `mapfile` or `getopts` sets. */
@@ -35,15 +35,19 @@ function splitInto(line: string, separators: string, count: number): string[] {
 }
 
 /** Only `read … <<< "text"` has a known input. */
-export function read(shell: Shell, command: string, words: readonly string[], node: Command): Truth {
+export function inputOfRead(shell: Shell, node: Command): Value {
+  const word = node.redirects.find((redirect) => redirect.type === 'HereString')?.target;
+  return word ? expandValue(shell, word) : OPAQUE;
+}
+
+export function read(shell: Shell, command: string, words: readonly string[]): Truth {
   const names = namesRead(command, words);
   const flags = words.filter((word) => word.startsWith('-')).join('');
-  const word = node.redirects.find((redirect) => redirect.type === 'HereString')?.target;
-  const input = word && command === 'read' && /^[-ra]*$/.test(flags) ? expandValue(shell, word) : undefined;
+  const input = command === 'read' && /^[-ra]*$/.test(flags) ? shell.input : OPAQUE;
   const separators = separatorsOf(shell);
   if (typeof input !== 'string' || separators === undefined || (input.includes('\\') && !flags.includes('r'))) {
-    const cause = typeof input === 'object' ? input.cause : undefined;
-    for (const name of names) shell.variables.set(name, { cause: cause ?? `$${name}` });
+    const cause = typeof input === 'string' ? '' : input.cause;
+    for (const name of names) shell.variables.set(name, { cause: cause || `$${name}` });
     return undefined;
   }
   const fields = splitInto(input.split('\n', 1)[0] ?? '', separators, flags.includes('a') ? Infinity : names.length);

@@ -2,10 +2,11 @@
  * Works out which commands the visitor's commands depend on: the writers of what they read, the conditions around
  * them and the callers of their functions. All else is skipped, which saves time and keeps unrelated files unread.
  */
-import { COMMAND_NAME, Outline, type Unit } from './outline';
-import { couldSpell, ownText, variablesRead } from './reads';
+import { CallGraph } from './call-graph';
+import { COMMAND_NAME } from './effects';
+import { LOOPS, Outline, type Unit } from './outline';
+import { ownText, variablesRead } from './reads';
 import type { Runnable } from './syntax';
-import type { Unknown } from './values';
 import { Need, type ShellFile, type Visitor } from './visitor';
 import { isWrapper } from './wrappers';
 
@@ -15,7 +16,8 @@ type Demand = 'global' | 'local' | 'callers' | 'body';
 export class Relevance {
   /** A command turned out to matter after the evaluator had passed it, so the walk must be repeated. */
   isStale = false;
-  private readonly outline = new Outline();
+  readonly outline = new Outline();
+  readonly calls = new CallGraph(this.outline);
   private readonly demands: Record<Demand, Map<string, Need>> = {
     global: new Map(),
     local: new Map(),
@@ -23,7 +25,6 @@ export class Relevance {
     body: new Map(),
   };
   private readonly pending: [Demand, string][] = [];
-  private readonly collected = new Map<string, Map<string, Unknown>>();
 
   constructor(
     private readonly visitor: Visitor,
@@ -37,8 +38,8 @@ export class Relevance {
 
   add(file: ShellFile): void {
     const { callers, mentions, definitions } = this.outline;
-    this.collected.clear();
     this.mark(this.outline.add(file), Need.exact);
+    this.calls.refresh();
     this.spend((this.outline.units.size + mentions.size) / 16);
     for (const [name, units] of callers) {
       if (this.interest(name, Infinity) === Need.none) continue;
@@ -66,6 +67,11 @@ export class Relevance {
     return unit?.need;
   }
 
+  /** The locals that a command declares, where a global of the same name matters. */
+  neededLocalsIn(node: Runnable): string[] {
+    return this.outline.units.get(node)?.locals?.filter((name) => this.demands.global.has(name)) ?? [];
+  }
+
   /** For a name that is only known at run time, as in `${!name}`. */
   needVariable(name: string, need: Need): void {
     this.demand('global', name, need);
@@ -79,32 +85,16 @@ export class Relevance {
     this.settle();
   }
 
-  /** The variables that the script assigns, and whether each has been followed exactly. */
-  assignedVariables(): Map<string, boolean> {
-    const names = [...this.outline.globalWriters.keys()];
-    return new Map(names.map((name) => [name, this.demands.global.get(name) === Need.exact]));
+  isFollowed(variable: string): boolean {
+    return this.demands.global.get(variable) === Need.exact;
   }
 
   /** The functions of interest that a command with an unknown name may call. */
   possibleCallees(node: Runnable): string[] {
     const unit = this.outline.units.get(node);
+    if (!unit || !this.calls.isCandidate(unit)) return [];
     this.spend(this.demands.callers.size / 4);
-    return [...this.demands.callers.keys()].filter((name) => unit && this.mayCall(unit, name));
-  }
-
-  /** The arrays and counters that a function adds to, directly or through others. */
-  collectedBy(name: string): ReadonlyMap<string, Unknown> {
-    let variables = this.collected.get(name);
-    if (variables) return variables;
-    this.collected.set(name, (variables = new Map<string, Unknown>()));
-    const reached = new Set([name]);
-    for (const callee of reached) {
-      for (const { collects = [], calls = [] } of this.outline.definitions.get(callee) ?? []) {
-        for (const variable of collects) variables.set(variable, { cause: `$${variable}` });
-        for (const next of calls) reached.add(next);
-      }
-    }
-    return variables;
+    return [...this.demands.callers.keys()].filter((name) => this.calls.mayCall(unit, name));
   }
 
   startWalk(): void {
@@ -117,12 +107,6 @@ export class Relevance {
     return this.visitor.interest?.(name, argumentCount) ?? Need.none;
   }
 
-  private mayCall({ node }: Unit, name: string): boolean {
-    const computed = (node.type === 'Command' && node.name?.text) || '';
-    if (this.outline.flags.has(computed.replace(/\W/g, ''))) return false;
-    return couldSpell(computed, name) ?? this.outline.mentions.has(name);
-  }
-
   private demand(kind: Demand, name: string, need: Need): void {
     if (need <= (this.demands[kind].get(name) ?? Need.none)) return;
     this.demands[kind].set(name, need);
@@ -130,7 +114,7 @@ export class Relevance {
   }
 
   private settle(): void {
-    const { globalWriters, localWriters, definitions, callers, mentions, computedCalls } = this.outline;
+    const { globalWriters, localWriters, definitions } = this.outline;
     for (let next = this.pending.pop(); next; next = this.pending.pop()) {
       const [kind, name] = next;
       const need = this.demands[kind].get(name) ?? Need.none;
@@ -138,10 +122,7 @@ export class Relevance {
       else if (kind === 'local') for (const unit of localWriters.get(name) ?? []) this.mark(unit, need);
       else if (kind === 'body') for (const unit of definitions.get(name) ?? []) this.markWhole(unit, need);
       else {
-        this.spend(computedCalls.length / 4);
-        const computed = computedCalls.filter((unit) => this.mayCall(unit, name));
-        const direct = definitions.has(name) ? (callers.get(name) ?? []) : [];
-        for (const unit of [...direct, ...(mentions.get(name) ?? []), ...computed]) this.expose(unit, need);
+        for (const unit of this.calls.leadingTo(name, this.spend)) this.expose(unit, need);
       }
     }
   }
@@ -161,12 +142,23 @@ export class Relevance {
     const guardNeed = need === Need.exact ? need : Need.guard;
     this.demandReads(unit, need);
     if (unit.parent) this.mark(unit.parent, need);
-    for (const child of unit.children ?? []) if (child.isCondition) this.markWhole(child, guardNeed);
-    for (const companion of unit.companions ?? []) {
-      const isJump =
-        companion.node.type === 'Command' && /^(break|continue|return)$/.test(companion.node.name?.text ?? '');
-      this.mark(companion, isJump ? guardNeed : need);
-    }
+    if (unit.children) for (const child of unit.children) if (child.isCondition) this.markWhole(child, guardNeed);
+    if (unit.scope) for (const setting of unit.scope.settings) this.mark(setting, need);
+    if (LOOPS.has(unit.node.type)) this.markJumps(unit, Infinity, guardNeed);
+    // A `return` matters to what comes after it, which in a loop is the whole loop.
+    const reach = LOOPS.has(unit.node.type) ? unit.node.end : unit.node.pos;
+    const routine = unit.owner ?? (unit.file.kind === 'main' ? undefined : this.outline.units.get(unit.file.script));
+    this.markJumps(routine, reach, guardNeed);
+  }
+
+  private markJumps(outer: Unit | undefined, before: number, need: Need): void {
+    if (!outer?.scope?.jumps.length) return;
+    const { jumps, jumpsMarked } = outer.scope;
+    const from = jumpsMarked[need] ?? 0;
+    let to = from;
+    while ((jumps[to]?.node.pos ?? Infinity) < before) to++;
+    jumpsMarked[need] = to;
+    for (const jump of jumps.slice(from, to)) this.mark(jump, need);
   }
 
   /** Marks a command whose status or output is wanted, with all that is inside it. */
@@ -182,14 +174,14 @@ export class Relevance {
   private demandReads(unit: Unit, need: Need): void {
     const text = ownText(unit);
     for (const name of variablesRead(text)) {
-      let scope = unit.parent;
-      while (scope && !scope.bound?.has(name)) scope = scope.parent;
-      const writers = scope?.bound?.get(name) ?? [];
+      let binder = unit.parent;
+      while (binder && !binder.scope?.bound.has(name)) binder = binder.parent;
+      const writers = binder?.scope?.bound.get(name) ?? [];
       this.spend(writers.length / 16);
       for (const writer of writers) this.mark(writer, need);
-      if (!scope || scope.node.type === 'Function') this.demand('global', name, need);
+      if (!binder || binder.node.type === 'Function') this.demand('global', name, need);
       // Bash lets a function see the locals of its callers.
-      if (!scope && (unit.owner || unit.file.kind !== 'main')) this.demand('local', name, need);
+      if (!binder && (unit.owner || unit.file.kind !== 'main')) this.demand('local', name, need);
     }
     if (need === Need.guard || !(text.includes('$(') || text.includes('`'))) return;
     for (const name of text.match(COMMAND_NAME) ?? []) this.demand('body', name, need);

@@ -7,6 +7,7 @@ const UNKNOWN_KEYS = '\0';
 export class ShellArray {
   private items = new Map<string, Value>();
   private next = 0;
+  private isInOrder = true;
   /** The first item that stands for any number of items. The indices from there on mean nothing. */
   private gap: { index: number; value: Unknown } | undefined;
 
@@ -40,6 +41,7 @@ export class ShellArray {
       return;
     }
     const index = Number(key) < 0 ? this.next + Number(key) : Number(key);
+    if (index < this.next && !this.items.has(String(index))) this.isInOrder = false;
     this.items.set(String(index), single(value));
     this.next = Math.max(this.next, index + 1);
   }
@@ -59,7 +61,7 @@ export class ShellArray {
   }
 
   values(): Value[] {
-    return this.entries().map(([, value]) => value);
+    return this.isInOrder ? [...this.items.values()] : this.entries().map(([, value]) => value);
   }
 
   copy(): ShellArray {
@@ -81,6 +83,6 @@ export class ShellArray {
 
   private entries(): [string, Value][] {
     const entries = [...this.items];
-    return this.associative ? entries : entries.sort(([a], [b]) => Number(a) - Number(b));
+    return this.isInOrder ? entries : entries.sort(([a], [b]) => Number(a) - Number(b));
   }
 }

@@ -2,7 +2,7 @@ import { evaluateArithmetic, isNonZero } from './arithmetic';
 import { branch, inSubshell } from './branches';
 import { runCommand } from './commands';
 import { evaluateTest, matchesPattern } from './conditions';
-import { defineFunction, endsInExit } from './functions';
+import { declareSkippedLocals, defineFunction, endsInExit } from './functions';
 import { runArithmeticFor, runFor, runWhile } from './loops';
 import type { Shell } from './shell';
 import type { AndOr, Case, If, Pipeline, Redirection, Runnable, Statement } from './syntax';
@@ -182,6 +182,7 @@ export function run(shell: Shell, node: Runnable): void {
   const ownNeed = shell.relevance.needOf(node) ?? need;
   if (ownNeed === Need.none) {
     shell.budget.spend(1 / 4);
+    declareSkippedLocals(shell, node);
     if (shell.doubt > 0 && endsInExit(shell, node)) shell.exited = true;
     shell.runUnknown();
     return;

@@ -8,7 +8,10 @@ export type Binding = Value | ShellArray | undefined;
 interface Cell {
   readonly name: string;
   binding: Binding;
-  integer?: boolean;
+  integer: boolean;
+  /** How many scopes were open when it was declared, and the cell of the same name that it hides. */
+  readonly depth: number;
+  readonly hidden: Cell | undefined;
 }
 
 /** Another path through the script, held as the cells in which it differs from ours, so that a branch copies nothing. */
@@ -22,18 +25,21 @@ export const OUTPUT = '>';
 export class Variables {
   /** Rises whenever a script's variable takes a new value. */
   changes = 0;
-  private readonly globals = new Map<string, Cell>();
-  private readonly scopes: Map<string, Cell>[] = [];
+  private readonly visible = new Map<string, Cell>();
+  private readonly scopes: Cell[][] = [];
+  private readonly pinned: ReadonlyMap<string, string>;
   private readonly snapshots: Snapshot[] = [];
 
   constructor(
     private readonly initial: (name: string) => Binding,
-    private readonly pinned: Readonly<Record<string, string>>,
+    pinned: Readonly<Record<string, string>>,
     private readonly budget: Budget,
-  ) {}
+  ) {
+    this.pinned = new Map(Object.entries(pinned));
+  }
 
   get(name: string): Binding {
-    return Object.hasOwn(this.pinned, name) ? this.pinned[name] : this.cell(name).binding;
+    return this.pinned.get(name) ?? this.cell(name).binding;
   }
 
   /** As `$name` reads it: an array gives its first item. */
@@ -60,7 +66,7 @@ export class Variables {
   }
 
   isInteger(name: string): boolean {
-    return this.cell(name).integer === true;
+    return this.cell(name).integer;
   }
 
   markInteger(name: string): void {
@@ -68,16 +74,23 @@ export class Variables {
   }
 
   declareLocal(name: string): void {
-    const scope = this.scopes.at(-1);
-    if (scope && !scope.has(name)) scope.set(name, { name, binding: undefined });
+    const hidden = this.cell(name);
+    const depth = this.scopes.length;
+    if (hidden.depth === depth) return;
+    const cell: Cell = { name, binding: undefined, integer: false, depth, hidden };
+    this.scopes[depth - 1]?.push(cell);
+    this.visible.set(name, cell);
   }
 
   pushScope(): void {
-    this.scopes.push(new Map());
+    this.scopes.push([]);
   }
 
   popScope(): void {
-    for (const cell of this.scopes.pop()?.values() ?? []) for (const snapshot of this.snapshots) snapshot.delete(cell);
+    for (const cell of this.scopes.pop() ?? []) {
+      if (cell.hidden) this.visible.set(cell.name, cell.hidden);
+      for (const snapshot of this.snapshots) snapshot.delete(cell);
+    }
   }
 
   /** Remembers the present state, until `release`, `restore` or `merge`. */
@@ -133,12 +146,11 @@ export class Variables {
   }
 
   private cell(name: string): Cell {
-    for (let depth = this.scopes.length - 1; depth >= 0; depth--) {
-      const local = this.scopes[depth]?.get(name);
-      if (local) return local;
+    let cell = this.visible.get(name);
+    if (!cell) {
+      cell = { name, binding: this.initial(name), integer: false, depth: 0, hidden: undefined };
+      this.visible.set(name, cell);
     }
-    let cell = this.globals.get(name);
-    if (!cell) this.globals.set(name, (cell = { name, binding: this.initial(name) }));
     return cell;
   }
 }

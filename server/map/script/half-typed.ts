@@ -11,6 +11,7 @@ const LONGEST_PLAIN_LINE = 2000;
 const LONGEST_SUBSTITUTION_IN_LINES = 10;
 /** Each round costs a parse. */
 const CAREFUL_ROUNDS = 4;
+const MANY_SUSPECTS = 100;
 
 /** A `$(` may stay open at the end of a line, if it closes before the next call. */
 function closesBelow(text: string, start: number, lineEnd: number): boolean {
@@ -65,7 +66,10 @@ export function parseRegisterScript(original: string): ParsedText {
     const starts = commandStarts(script);
     const first = remaining.findIndex(({ span }) => starts.has(span.start));
     if (first < 0) break;
-    const taken = remaining.slice(first, round <= CAREFUL_ROUNDS ? first + 1 : undefined);
+    const taken = remaining.slice(
+      first,
+      round <= CAREFUL_ROUNDS && remaining.length < MANY_SUSPECTS ? first + 1 : undefined,
+    );
     remaining = remaining.slice(first + taken.length);
     broken = broken.concat(taken);
     text = blank(
