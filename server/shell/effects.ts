@@ -83,11 +83,12 @@ export function findEffects(command: Command, name: string | undefined, effects:
     findInDeclaration(name, command, effects);
     return;
   }
+  const isMessage = name === 'echo' || name === 'printf';
   const find = RUNS_TEXT.has(name ?? '') ? findMentions : findMention;
   for (const item of command.suffix) {
     if (item.type !== 'Word') continue;
     findInExpansions(item.text, effects);
-    if (name !== 'echo' && name !== 'printf') find(item.text, effects);
+    if (!isMessage) find(item.text, effects);
   }
   const words = (): string[] => command.args.map(({ text }) => text.replace(/["']/g, ''));
   if (name === 'let') findCounters(words().join(' '), effects);

@@ -1,5 +1,6 @@
 import { assignScalar } from './assignments';
 import { separatorsOf, splitAt } from './fields';
+import { argumentsOf } from './parameters';
 import type { Shell } from './shell';
 import { ShellArray } from './shell-array';
 import type { Command } from './syntax';
@@ -41,6 +42,7 @@ export function inputOfRead(shell: Shell, node: Command): Value {
 }
 
 export function read(shell: Shell, command: string, words: readonly string[]): Truth {
+  if (command === 'getopts' && words.length === 2 && argumentsOf(shell).size === 0) return false;
   const names = namesRead(command, words);
   const flags = words.filter((word) => word.startsWith('-')).join('');
   const input = command === 'read' && /^[-ra]*$/.test(flags) ? shell.input : OPAQUE;

@@ -17,14 +17,18 @@ export function ownText({ node, file }: Unit): string {
   }
 }
 
-/** In arithmetic, subscripts and slices a variable needs no `$`. */
-const BARE_NAMES = /\(\(|\w\[|\$\{\w+:[^-=+?]|^let\s|\s-(eq|ne|[lg][te]|v|i)\s/;
+/** Where a variable needs no `$`: arithmetic, a subscript, a slice, a numeric test. */
+const BARE_NAMES = /\(\([^]*|(?<=\w)\[[^@*][^]*|\$\{\w+:[^-=+?][^]*/;
+const NUMERIC_COMMAND = /^let\s|\s-(eq|ne|[lg][te]|v|i)\s/;
 const REFERENCE = /\$\{?[!#]?([A-Za-z_]\w*)/g;
 
 /** The variables that the text may read. Naming too many only costs time. */
 export function variablesRead(text: string): string[] {
-  if (BARE_NAMES.test(text)) return text.match(/[A-Za-z_]\w*/g) ?? [];
   const names: string[] = [];
   for (let match = REFERENCE.exec(text); match; match = REFERENCE.exec(text)) names.push(match[1] ?? '');
-  return names;
+  const isNumeric = (text.includes(' -') || text.startsWith('let')) && NUMERIC_COMMAND.test(text);
+  const arithmetic = isNumeric
+    ? text.replace(/\s-[a-z]{1,2}(?=\s)/g, '')
+    : /[[(:]/.test(text) && BARE_NAMES.exec(text)?.[0];
+  return arithmetic ? names.concat(arithmetic.match(/[A-Za-z_]\w*/g) ?? []) : names;
 }

@@ -81,7 +81,9 @@ export function forEachInner(
       node.commands.forEach((inner, index) => visit(inner, node.type === 'AndOr' && index < node.commands.length - 1));
       return;
     case 'If':
-      for (const branch of [node, ...node.elif]) {
+      visit(node.clause, true);
+      visit(node.then, false);
+      for (const branch of node.elif) {
         visit(branch.clause, true);
         visit(branch.then, false);
       }
@@ -100,14 +102,23 @@ export function forEachInner(
         visit(node.body, false);
         return;
       }
+    case 'Command':
+    case 'TestCommand':
+    case 'ArithmeticCommand':
+      return;
     default:
-      if ('body' in node && typeof node.body !== 'string') visit(node.body, false);
+      visit(node.body, false);
   }
 }
 
-/** Visits every command in source order, except those inside substitutions. Much faster than `forEachChild`. */
-export function forEachCommand(root: Runnable | Bash.ParsedScript, visit: (node: Runnable) => void): void {
+/** Visits every command in source order, except those inside substitutions or in a node that `enters` refuses. */
+export function forEachCommand(
+  root: Runnable | Bash.ParsedScript,
+  visit: (node: Runnable) => void,
+  enters?: (node: Runnable) => boolean,
+): void {
   const descend = (node: Runnable): void => {
+    if (enters?.(node) === false) return;
     visit(node);
     if (node.type !== 'Command') forEachInner(node, descend);
   };

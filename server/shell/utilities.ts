@@ -68,6 +68,14 @@ function cut({ input, environment }: Shell, options: string): Value | undefined 
   return derive([input], ([text = '']) => text.split('\n').map(field).join('\n'));
 }
 
+function sequence(shell: Shell, operands: string): Value | undefined {
+  const [, first = '1', last] = /^(?:(\d{1,9}) )?(\d{1,9})$/.exec(operands) ?? [];
+  if (last === undefined) return undefined;
+  const length = Math.max(0, Number(last) - Number(first) + 1);
+  shell.budget.checkItems(length);
+  return Array.from({ length }, (_, index) => `${Number(first) + index}\n`).join('');
+}
+
 function outputOf(shell: Shell, name: string, args: readonly Value[]): Value | undefined {
   const { user, platform } = shell.environment;
   const all = known(join(args, ' ')) ?? '\0';
@@ -100,6 +108,8 @@ function outputOf(shell: Shell, name: string, args: readonly Value[]): Value | u
       return /^(-s)?$/.test(all) ? line(KERNELS[platform]) : undefined;
     case 'getent':
       return args.length === 2 && first === 'passwd' && (known(args[1]) ?? user) === user ? PASSWD_ENTRY : undefined;
+    case 'seq':
+      return sequence(shell, all);
     case 'cut':
       return cut(shell, all);
     case 'tr':

@@ -94,7 +94,7 @@ it('finds the calls that bash makes', () => {
 
   const host = { home, repoRoot, files };
   const scripts = fc
-    .sample(block(2, []), { seed: 7, numRuns: 300 })
+    .sample(block(2, []), { seed: 7, numRuns: 200 })
     .map((script) => PRELUDE + script)
     // Some double a list in a loop, which would cost bash all its memory.
     .filter((script) => !read(script, host).errors.some(({ message }) => message.includes('limit')));

@@ -47,6 +47,12 @@ it('does not let a dangling backslash swallow the next call', () => {
   expect(summary('register a \\\nregister kept /1\n')).toEqual({ sources: ['kept'], errorLines: [[1, 1]] });
 });
 
+it('takes one argument for half typed, unless the function wants only one', () => {
+  const text =
+    'register_orch() { ORCH+=("$1|$2"); }\nregister_name() { NAMES+=("$1"); }\nregister_orch a\nregister_name a\n';
+  expect(summary(text).errorLines).toEqual([[3, 3]]);
+});
+
 it('keeps the block around a broken call', () => {
   const text = 'if true; then register "a" "${V; fi\nregister kept /1\n';
   expect(summary(text)).toEqual({ sources: ['kept'], errorLines: [[1, 1]] });

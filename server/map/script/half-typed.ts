@@ -26,6 +26,7 @@ function closesBelow(text: string, start: number, lineEnd: number): boolean {
 
 function faultOf(text: string, line: string, start: number): string | undefined {
   if (line.length < LONGEST_PLAIN_LINE && PLAINLY_WHOLE.test(line)) return undefined;
+  if (/^[ \t]*#/.test(text.slice(text.lastIndexOf('\n', start) + 1, start))) return undefined;
   const open = leftOpen(line);
   if (open !== undefined)
     return /\$\(\s*$|\|\s*$/.test(line) && closesBelow(text, start, start + line.length) ? undefined : open;
@@ -33,7 +34,7 @@ function faultOf(text: string, line: string, start: number): string | undefined 
   return continues && start + line.length < text.length ? 'the backslash joins this call to the next one' : undefined;
 }
 
-/** Text that looks like a call and does not parse alone. It may yet be prose in a comment or here-document. */
+/** Text that looks like a call and does not parse alone. It may yet be prose in a string or here-document. */
 function suspects(text: string): SyntaxProblem[] {
   const found: SyntaxProblem[] = [];
   for (const { 0: line, index: start } of text.matchAll(CALL)) {

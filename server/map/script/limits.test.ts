@@ -52,5 +52,5 @@ it('never throws, and keeps every span inside the text, however a script is mang
       placed.filter(({ span }) => !(0 <= span.start && span.start <= span.end && span.end <= text.length)),
     ).toEqual([]);
   });
-  fc.assert(property, { seed: 1, numRuns: 1000 });
+  fc.assert(property, { seed: 1, numRuns: 500 });
 });

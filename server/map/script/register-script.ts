@@ -13,7 +13,7 @@ export function readRegisterScript(text: string, environment: ShellEnvironment):
     calls: visitor.calls,
     errors: errors.sort((a, b) => a.span.start - b.span.start),
     modes: visitor.modes.list(),
-    preserved: preservedNames([parsed.script, ...libraries.map((file) => file.script)]),
+    preserved: preservedNames([parsed, ...libraries]),
     variable,
   };
 }

@@ -21,8 +21,12 @@ function classify(definition: FunctionDefinition): Body {
   forEachCommand(definition, (node) => node.type === 'Command' && commands.push(node));
   const nameOf = (command: Command): string => command.name?.text ?? '';
   const inner = commands.filter((command) => REGISTER.test(nameOf(command)));
-  if (inner.length === 0)
-    return commands.some((command) => OTHER_REGISTRIES.test(nameOf(command))) ? 'other' : 'stores';
+  if (inner.length === 0) {
+    const words = commands.flatMap((command) => [...assignmentsOf(command), ...command.args]);
+    const takesOneArgument =
+      words.some(({ text }) => /\$\{?1/.test(text)) && !words.some(({ text }) => /\$\{?[2@*]/.test(text));
+    return takesOneArgument || commands.some((command) => OTHER_REGISTRIES.test(nameOf(command))) ? 'other' : 'stores';
+  }
   if (commands.some((command) => nameOf(command) === 'shift')) return 'other';
 
   const aliases = new Map<string, string | undefined>();
@@ -45,6 +49,6 @@ export function isRoleCall({ definition, args }: Call): boolean {
   const body = bodies.get(definition) ?? classify(definition);
   bodies.set(definition, body);
   if (body !== 'stores') return body === 'forwards';
-  // With so little to go on, a lone argument or a dest must at least look like a path.
-  return (known((args[1] ?? args[0])?.value) ?? '/').includes('/');
+  // With so little to go on, a dest must at least look like a path.
+  return (known(args[1]?.value) ?? '/').includes('/');
 }

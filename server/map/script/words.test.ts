@@ -46,6 +46,13 @@ describe('a dest', () => {
     expect(destOf(`D="${idiom}"`, '"$D"')).toBe(expected);
   });
 
+  it('follows the loops that resolve links to the script and read its options', () => {
+    const setUp = `
+      SELF=$0; while [ -L "$SELF" ]; do SELF=$(readlink "$SELF"); done
+      D=$(dirname "$SELF"); while getopts d: option; do D=$OPTARG; done`;
+    expect(destOf(setUp, '"$D"')).toBe('/repo/ops');
+  });
+
   it('follows a loop that walks up to the repo root', () => {
     const walkUp = 'D=$(dirname "$0")\nwhile [[ $D != / && ! -f $D/AGENTS.md ]]; do D=$(dirname "$D"); done';
     expect(destOf(walkUp, '"$D"', { files: { '/repo/AGENTS.md': '' } })).toBe('/repo');
@@ -70,13 +77,14 @@ describe('a dest', () => {
 
 it('expands globs, braces and arrays in a loop', () => {
   const files = { '/repo/bin/b.sh': '', '/repo/bin/a.sh': '', '/repo/bin/.hidden.sh': '', '/repo/bin/c.py': '' };
-  const script = 'more=("x y" z{1,2})\nfor f in bin/*.sh "${more[@]}"; do register "$f" "/d/${f##*/}"; done';
+  const script = 'more=("x y" z{1,2} $(seq 2 2))\nfor f in bin/*.sh "${more[@]}"; do register "$f" "/d/${f##*/}"; done';
   expect(calls(script, { files })).toEqual([
     'bin/a.sh /d/a.sh',
     'bin/b.sh /d/b.sh',
     'x y /d/x y',
     'z1 /d/z1',
     'z2 /d/z2',
+    '2 /d/2',
   ]);
 });
 
