@@ -1,0 +1,60 @@
+import { type Browser, chromium, type Page } from 'playwright-core';
+import { afterAll, afterEach, beforeAll } from 'vitest';
+import type { Host } from '../../support/host';
+import { findProgram } from '../../support/programs';
+import { type EditorOptions, EditorServer } from './editor-server';
+import { Workbench } from './workbench';
+
+const OFFLINE_BROWSER = [
+  '--disable-gpu',
+  '--disable-quic',
+  '--no-first-run',
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-sync',
+  '--host-resolver-rules=MAP * ~NOTFOUND , EXCLUDE 127.0.0.1 , EXCLUDE localhost',
+];
+
+/** A real VS Code on a scratch host, for the length of the suite that makes it. */
+export class Editor {
+  host!: Host;
+  server!: EditorServer;
+  private browser?: Browser;
+  private page?: Page;
+
+  constructor(makeHost: () => Host, options: EditorOptions = {}) {
+    beforeAll(async () => {
+      this.host = makeHost();
+      this.server = await EditorServer.start(this.host, options);
+      const executablePath = findProgram('chromium');
+      this.browser = await chromium.launch({ executablePath, args: OFFLINE_BROWSER, env: this.host.env });
+    });
+    afterEach(async ({ task }) => {
+      if (task.result?.state !== 'fail') return;
+      await this.page?.screenshot({ path: `.cache/failures/${task.name.replace(/\W+/g, '-')}.png` });
+    });
+    afterAll(async () => {
+      await this.browser?.close();
+      await this.server?.stop();
+      this.host?.dispose();
+    });
+  }
+
+  /** Closes the last window and gives a blank one. */
+  async newPage(): Promise<Page> {
+    await this.page?.context().close();
+    this.page = await this.browser!.newPage({ viewport: { width: 1200, height: 700 } });
+    this.page.setDefaultTimeout(30_000);
+    return this.page;
+  }
+
+  /** Opens a folder or a .code-workspace file of the host. */
+  async open(location = '.'): Promise<Workbench> {
+    const url = new URL(this.server.url);
+    url.searchParams.set(location.endsWith('.code-workspace') ? 'workspace' : 'folder', this.host.path(location));
+    const page = await this.newPage();
+    await page.goto(url.href);
+    await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor({ timeout: 60_000 });
+    return new Workbench(page);
+  }
+}

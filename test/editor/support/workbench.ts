@@ -1,0 +1,114 @@
+import type { Locator, Page } from 'playwright-core';
+import { expect } from 'vitest';
+
+/** Patience for a busy machine. No test measures time. */
+const PATIENCE = { timeout: 30_000, interval: 100 };
+
+export function eventually<T>(read: () => Promise<T> | T) {
+  return expect.poll(read, PATIENCE);
+}
+
+/** One VS Code window, as its user sees it. Readers are bound, so they can be handed to `eventually`. */
+export class Workbench {
+  readonly statusItem: Locator;
+
+  constructor(readonly page: Page) {
+    this.statusItem = page.locator('[id="driftlock.driftlock.driftlock.lock"]');
+  }
+
+  /** The status bar item's words; undefined while it is hidden. */
+  readonly status = async () => (await texts(this.statusItem))[0]?.replace('Driftlock: ', '');
+
+  readonly statusColour = async () => /(warning|error)-kind/.exec((await this.statusItem.getAttribute('class'))!)?.[1];
+
+  readonly problems = () => texts(this.page.locator('.markers-panel .monaco-list-row:has(.marker-icon)'));
+
+  readonly squiggles = () => this.page.locator('.monaco-editor :is(.squiggly-warning, .squiggly-error)').count();
+
+  readonly notifications = () => texts(this.page.locator('.notification-list-item-message'));
+
+  readonly choices = () => texts(this.page.locator('.quick-input-list .monaco-list-row:visible'));
+
+  readonly suggestions = () => texts(this.page.locator('.suggest-widget .monaco-list-row .label-name'));
+
+  readonly hover = async () => (await texts(this.page.locator('.monaco-hover:visible'))).join(' ');
+
+  readonly terminal = async () => (await texts(this.page.locator('.terminal-wrapper.active .xterm-rows'))).join(' ');
+
+  readonly tooltip = async () => {
+    await this.page.mouse.move(0, 0);
+    await this.page.locator('.monaco-hover:visible').waitFor({ state: 'hidden' });
+    await this.statusItem.hover();
+    await appears(this.page.locator('.monaco-hover:visible'));
+    return this.hover();
+  };
+
+  async run(command: string): Promise<void> {
+    await this.search(`>${command}`, command);
+  }
+
+  async openFile(file: string): Promise<void> {
+    const name = file.split('/').at(-1)!;
+    await this.search(file, name);
+    await this.page.locator(`.editor-instance .monaco-editor.focused[data-uri$="/${name}"]`).waitFor();
+  }
+
+  async showProblems(): Promise<void> {
+    await this.run('Problems: Focus on Problems View');
+    await this.page.locator('.markers-panel').waitFor();
+  }
+
+  /** Drags the panel's edge up to `top`, for a list draws only the rows that fit. */
+  async raisePanel(top: number): Promise<void> {
+    const panel = (await this.page.locator('.part.panel').boundingBox())!;
+    const middle = panel.x + panel.width / 2;
+    await this.page.mouse.move(middle, panel.y);
+    await this.page.mouse.down();
+    await this.page.mouse.move(middle, top);
+    await this.page.mouse.up();
+  }
+
+  async choose(label: string): Promise<void> {
+    await this.choice(label).click();
+  }
+
+  /** Waits for the task in the terminal to end, then closes the terminal, so that the next output is surely new. */
+  async finishTask(): Promise<string> {
+    await eventually(this.terminal).toContain('press any key to close it');
+    const output = await this.terminal();
+    await this.page.locator('.terminal-wrapper.active .xterm').click();
+    await this.page.keyboard.press('Enter');
+    await eventually(this.terminal).toBe('');
+    return output;
+  }
+
+  private choice(label: string): Locator {
+    const exactLabel = this.page.locator('.label-name').getByText(label, { exact: true });
+    return this.page.locator('.quick-input-list .monaco-list-row', { has: exactLabel }).first();
+  }
+
+  /** Asks again until the row is there: an open palette does not learn of commands that arrive later. */
+  private async search(query: string, label: string): Promise<void> {
+    const input = this.page.locator('.quick-input-box input');
+    const offered = async () => {
+      if (await input.isVisible()) await input.press('Escape');
+      await this.page.keyboard.press('F1');
+      if (!(await appears(input))) return false;
+      await input.fill(query);
+      return appears(this.choice(label));
+    };
+    await expect.poll(offered, { ...PATIENCE, message: `${label} is offered` }).toBe(true);
+    await this.choose(label);
+  }
+}
+
+function appears(locator: Locator): Promise<boolean> {
+  return locator.waitFor({ timeout: 3000 }).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function texts(locator: Locator): Promise<string[]> {
+  return (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
+}

@@ -1,0 +1,76 @@
+import fs from 'node:fs';
+import { expect, it } from 'vitest';
+import { Host } from '../support/host';
+import { describeWith } from '../support/prerequisites';
+import { Editor } from './support/editor';
+import { eventually } from './support/workbench';
+
+function hostWithMissingCopy(): Host {
+  const host = new Host().deploySample();
+  host.remove('~/.agent/db/schema.sql');
+  return host;
+}
+
+function addRepo(host: Host, directory: string, files: Record<string, string>): void {
+  for (const [name, text] of Object.entries(files)) host.write(`${directory}/${name}`, text);
+  const git = (...args: string[]) => host.git('-C', host.path(directory), ...args);
+  git('init', '-q');
+  git('add', '-A');
+  git('-c', 'user.name=Demo', '-c', 'user.email=demo@example.com', 'commit', '-qm', 'Start');
+}
+
+describeWith(['vscode'], 'kinds of workspace', () => {
+  const editor = new Editor(hostWithMissingCopy);
+
+  it('stays silent in a repo with no map, until a command asks', async () => {
+    addRepo(editor.host, '~/plain', { 'hello.sh': 'echo hello\n' });
+    const window = await editor.open('~/plain');
+    await window.run('Driftlock: Deploy');
+    await eventually(window.notifications).toEqual([expect.stringContaining('no map')]);
+    await window.showProblems();
+    expect(await window.status()).toBeUndefined();
+    expect(await window.problems()).toEqual([]);
+  });
+
+  it('finds the repo from one of its subfolders', async () => {
+    const window = await editor.open('plugins');
+    await eventually(window.status).toBe('1 drifted');
+  });
+
+  it("adds up several repos, and runs in the chosen one or the active editor's, whatever its name", async () => {
+    const oddName = "it's ${userHome} $(x)";
+    const config = { files: [{ source: 'notes.txt', dest: '~/.notes/notes.txt' }] };
+    addRepo(editor.host, `~/${oddName}`, { 'notes.txt': 'notes\n', 'driftlock.json': JSON.stringify(config) });
+    editor.host.write('~/both.code-workspace', JSON.stringify({ folders: [{ path: 'agent-ops' }, { path: oddName }] }));
+    const window = await editor.open('~/both.code-workspace');
+    await eventually(window.status).toBe('2 drifted');
+    await eventually(window.tooltip).toContain(`~/${oddName}`);
+
+    await window.run('Driftlock: Run Doctor');
+    await window.choose(oddName);
+    expect(await window.finishTask()).toContain('notes.txt');
+
+    await window.openFile('ops/schema.sql');
+    await window.run('Driftlock: Run Doctor');
+    expect(await window.finishTask()).toContain('schema.sql');
+  });
+});
+
+describeWith(['vscode'], 'Restricted Mode', () => {
+  const editor = new Editor(hostWithMissingCopy, { restricted: true });
+
+  it('compares nothing and runs nothing until the workspace is trusted', async () => {
+    const window = await editor.open();
+    await window.run('Driftlock: Deploy');
+    await eventually(window.notifications).toEqual([expect.stringContaining('Restricted Mode')]);
+    expect(await window.status()).toBeUndefined();
+    expect(fs.existsSync(editor.host.path('~/.agent/db/schema.sql'))).toBe(false);
+
+    await window.page.getByRole('button', { name: 'Manage Workspace Trust' }).click();
+    await window.page
+      .getByRole('button', { name: /^Trust\b/ })
+      .first()
+      .click();
+    await eventually(window.status).toBe('1 drifted');
+  });
+});
