@@ -19,7 +19,6 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     .addHelpText('after', '\nExit codes: 0 clean or done, 1 findings or a refusal, 2 could not run.')
     .exitOverride();
 
-  // eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- Each command has options of its own.
   function add<Options>(
     parent: Command,
     usage: string,

@@ -95,7 +95,7 @@ export class Operator {
     const { disk } = inspection.checkout;
     const changes = [...planned, ...bookkeeping(inspection, planned, scriptCommit)];
     if (changes.length === 0 && run.undoes === undefined) {
-      await this.relock(report);
+      if (facts.targets.some(({ flag }) => flag.lock !== 'locked')) await this.relock(report);
       return { outcome: { ok: true } };
     }
 
@@ -134,7 +134,6 @@ export class Operator {
   async relock({ examined }: Required<Report>): Promise<string | undefined> {
     const { facts, inspection } = examined;
     const { disk } = inspection.checkout;
-    if (facts.targets.every(({ flag }) => flag.lock === 'locked')) return undefined;
     const shared = wouldLockRepo(examined, []);
     if (shared) return `the helper would lock the repo through ${facts.show(shared.path)}`;
     const { unlocked, cause } = await relock(this.effects.locksFor(lockSettings(disk, facts.map)));

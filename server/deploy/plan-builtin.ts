@@ -66,7 +66,7 @@ function placeOf({ entry, verdict }: Copy): string {
 }
 
 /** A linked directory is converted whole, or its other entries would vanish. */
-export function inScope(copies: readonly Copy[], chosen: ReadonlySet<Entry> | undefined): readonly Copy[] {
+function inScope(copies: readonly Copy[], chosen: ReadonlySet<Entry> | undefined): readonly Copy[] {
   if (!chosen) return copies;
   const places = new Set(copies.filter(({ entry }) => chosen.has(entry)).map(placeOf));
   return copies.filter((copy) => places.has(placeOf(copy)));

@@ -3,7 +3,6 @@ import { attempt, lstat, readBytes } from '../host/files';
 export const FORMAT_VERSION = 1;
 
 /** Undefined where the file is absent. One that is damaged, or from a later release, is an error and is left alone. */
-// eslint-disable-next-line @typescript-eslint/no-unnecessary-type-parameters -- The version vouches for the shape.
 export function readStored<T>(file: string, key: keyof T & string): T | undefined {
   if (lstat(file).kind === 'absent') return undefined;
   const { value, error } = attempt(() => JSON.parse(readBytes(file).toString()) as Record<string, unknown> | null);

@@ -64,7 +64,7 @@ function describeSyntax({ error }: ParseError): string {
 }
 
 /** Drops each item of a list or record that has a fault, and each other key that has one. */
-function validPartOf(value: unknown): { config: Config; faults: Fault[]; originalPath(path: JSONPath): JSONPath } {
+function validPartOf(value: unknown): { config: Config; faults: Fault[]; originalPath: (path: JSONPath) => JSONPath } {
   const result = configSchema.safeParse(value, { reportInput: true });
   const faults = result.error?.issues.flatMap(faultsOf) ?? [];
   if (result.success || faults.some(({ path }) => path.length === 0)) {

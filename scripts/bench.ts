@@ -1,0 +1,17 @@
+/** `npm run bench [NAME…]`: each figure is a median, and a ratio is taken pair by pair in the same run. */
+import os from 'node:os';
+import { commandBenchmarks } from './bench/commands';
+import { serverBenchmarks } from './bench/server';
+
+async function main(): Promise<void> {
+  const wanted = process.argv.slice(2);
+  const benchmarks = Object.entries({ ...commandBenchmarks, ...serverBenchmarks });
+  console.log(`${os.cpus()[0]?.model}, ${os.availableParallelism()} cores, Node ${process.versions.node}\n`);
+  console.log('| Measure | Result | Detail |\n|---|---|---|');
+  for (const [name, measure] of benchmarks) {
+    if (wanted.length > 0 && !wanted.includes(name)) continue;
+    for await (const { label, result, detail } of measure()) console.log(`| ${label} | ${result} | ${detail} |`);
+  }
+}
+
+void main();

@@ -1,0 +1,58 @@
+import fs from 'node:fs';
+import type { Host } from '../../test/support/host';
+import { findProgram } from '../../test/support/programs';
+import { benchHost, chezmoi, driftlock } from './hosts';
+import { ratio, type Benchmark, type Contender, type Row } from './measure';
+
+const bareNode = (host: Host): Contender => ({ run: () => host.run(process.execPath, '-e', '0') });
+const command = (host: Host, ...args: string[]): Contender => ({ run: () => driftlock(host, ...args) });
+
+function on(size: number, measure: (host: Host) => Iterable<Row>): Benchmark {
+  return function* () {
+    const host = benchHost(size);
+    try {
+      yield* measure(host);
+    } finally {
+      host.dispose();
+    }
+  };
+}
+
+export const commandBenchmarks: Record<string, Benchmark> = {
+  small: on(400, function* (host) {
+    yield ratio('`status`, 400 entries, against `node -e 0`', 21, command(host, 'status'), bareNode(host));
+    yield ratio(
+      '`deploy` with nothing to do, 400, against `status`',
+      21,
+      command(host, 'deploy', '--builtin'),
+      command(host, 'status'),
+    );
+  }),
+
+  large: on(3000, function* (host) {
+    yield ratio(
+      '`deploy` with nothing to do, 3,000, against `status`',
+      9,
+      command(host, 'deploy', '--builtin'),
+      command(host, 'status'),
+    );
+    const label = '`deploy` of 3,000 from empty, against `chezmoi apply`';
+    if (findProgram('chezmoi') === undefined)
+      return yield { label, result: 'not measured', detail: 'chezmoi is not on PATH' };
+    const emptied =
+      (...directories: string[]) =>
+      (): void => {
+        for (const directory of directories) host.remove(directory);
+        fs.mkdirSync(host.path('~/chezmoi'), { recursive: true });
+        host.run('sync');
+      };
+    const ours = {
+      ...command(host, 'deploy', '--builtin'),
+      prepare: emptied('~/.agent/scripts', '~/.local/state/driftlock'),
+    };
+    yield ratio(label, 5, ours, {
+      run: () => chezmoi(host, 'apply'),
+      prepare: emptied('~/chezmoi', '~/.config/chezmoi'),
+    });
+  }),
+};

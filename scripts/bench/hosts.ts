@@ -1,0 +1,41 @@
+import path from 'node:path';
+import { Host } from '../../test/support/host';
+
+const CLI = path.resolve('dist/cli.js');
+const DIRECTORIES = 100;
+const STEPS_IN_7_KB = 110;
+
+export function driftlock(host: Host, ...args: string[]): string {
+  return host.run(process.execPath, CLI, ...args);
+}
+
+export function jobName(index: number): string {
+  return `g${index % DIRECTORIES}/job_${index}.${index % 2 === 0 ? 'py' : 'sh'}`;
+}
+
+function jobText(index: number): string {
+  const steps = Array.from({ length: STEPS_IN_7_KB }, (_, k) =>
+    index % 2 === 0
+      ? `def step_${k}(rows):\n    return [r * ${(index * 31 + k) % 997} for r in rows if r > ${index + k}]\n\n`
+      : `step_${k}() {\n  printf '%s\\n' "job ${index} step ${k}: $(( $1 * ${(index * 31 + k) % 997} ))"\n}\n\n`,
+  );
+  return `#!/usr/bin/env ${index % 2 === 0 ? 'python3' : 'bash'}\n${steps.join('')}`;
+}
+
+/** The sample host, with a register line for each of `size` more scripts. All is deployed. */
+export function benchHost(size: number): Host {
+  const host = new Host().deploySample();
+  const indexes = [...Array(size).keys()];
+  for (const index of indexes) host.write(`jobs/${jobName(index)}`, jobText(index));
+  host.register(
+    ...indexes.map((index) => `register "jobs/${jobName(index)}" "\${AGENT_HOME}/scripts/${jobName(index)}"`),
+  );
+  host.commit();
+  driftlock(host, 'deploy', '--builtin');
+  return host;
+}
+
+/** chezmoi on the same sources, with a destination of its own. */
+export function chezmoi(host: Host, verb: string): void {
+  host.run('chezmoi', '--source', host.path('jobs'), '--destination', host.path('~/chezmoi'), '--force', verb);
+}

@@ -1,0 +1,46 @@
+import type { Operator } from '../../deploy/operator';
+import { planScript, type DeployFlags } from '../../deploy/plan-script';
+import { runScript } from '../../deploy/run-script';
+import type { CommandLine } from '../../host/run';
+import { runDirectory } from '../../state/runs';
+import { shellWord, shortCommit } from '../../text/words';
+import type { Narrator } from '../changing';
+import type { ExitCode } from '../context';
+import { verify } from './verify';
+
+export async function deployByScript(
+  operator: Operator,
+  narrator: Narrator,
+  command: CommandLine,
+  flags: DeployFlags,
+): Promise<ExitCode> {
+  const { out } = narrator;
+  const report = await operator.examine();
+  const plan = planScript(report.examined, flags);
+  const shown = command.map(shellWord).join(' ');
+  narrator.add({ deployer: 'script', command });
+  out.line(['bold', `Deploying ${shortCommit(report.examined.facts.head ?? '')}`], ['dim', ` with ${shown}`]);
+  narrator.review(report, 'deploy', plan, false);
+  if (narrator.dryRun) return narrator.previewed(plan);
+
+  const precious = [...plan.changes, ...plan.atRisk].filter((change) => change.precious);
+  const relock = async (): Promise<void> => {
+    // A script may pull a longer list of targets, or leave the repo unreadable.
+    await operator.relock(await operator.reexamine().catch(() => report));
+  };
+  out.line();
+  const script = { command, precious, outputToStderr: out.format !== 'text', relock };
+  const { run, exitCode } = await runScript(report.examined.inspection, script, operator.effects);
+  out.line();
+  const backups = precious.length > 0 ? runDirectory(operator.effects.machine, run.id) : undefined;
+  narrator.add({ scriptExitCode: exitCode });
+  narrator.executed({ outcome: { ok: true }, backups });
+  if (exitCode !== 0) out.line(['yellow', '▲ '], `${shown} exited ${exitCode}.`);
+
+  const after = await operator.reexamine();
+  const result = verify(narrator, after, undefined, flags, 'Deployed');
+  const outcome = result === 0 ? 'done' : 'failed';
+  const detail = `${shown} exited ${exitCode}`;
+  operator.audit(after, { action: 'deploy', outcome, run: run.id, changes: plan.changes.length, backups, detail });
+  return result;
+}

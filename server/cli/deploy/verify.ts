@@ -1,0 +1,46 @@
+import type { DeployFlags } from '../../deploy/plan-script';
+import type { Copy } from '../../drift/model';
+import type { Report } from '../../engine/doctor';
+import { isDrifted } from '../../engine/inspector';
+import { isComplete } from '../../map/model';
+import { isRootCopy } from '../../map/root-copy';
+import { count } from '../../text/words';
+import type { Narrator } from '../changing';
+import type { ExitCode } from '../context';
+
+/** Our own check after a deploy, which alone decides the exit code. `dests` is set where only some were asked for. */
+export function verify(
+  narrator: Narrator,
+  report: Required<Report>,
+  dests: ReadonlySet<string> | undefined,
+  { workingTree }: DeployFlags,
+  lead: string,
+): ExitCode {
+  const { facts } = report.examined;
+  const isOurs = (dest: string | undefined): boolean => dests?.has(dest ?? '') ?? true;
+  const isAsAsked = ({ verdict }: Copy): boolean =>
+    workingTree === true && verdict.state === 'unreviewed' && verdict.stillInTree;
+  // A root copy is its installer's business, unless it was asked for by name.
+  const copies = facts.copies.filter(({ entry }) => isOurs(entry.dest) && (dests !== undefined || !isRootCopy(entry)));
+  const targets = facts.targets.filter(({ entry }) => isOurs(entry?.dest));
+  const drifted = copies.filter((copy) => isDrifted(copy) && !isAsAsked(copy)).length;
+  const unlocked = targets.filter(({ flag }) => flag.lock !== 'locked').length;
+  const faults = [
+    drifted > 0 && `${count(drifted, 'entry is', 'entries are')} out of sync`,
+    unlocked > 0 && `${count(unlocked, 'target is', 'targets are')} not locked`,
+    !dests && !isComplete(facts.map) && 'part of the map could not be read',
+  ].filter(Boolean);
+
+  const remaining = report.findings.filter(
+    ({ severity, dest, rule }) => severity !== 'info' && (isOurs(dest) || rule.startsWith('lock/')),
+  );
+  if (faults.length > 0) return narrator.conclude(report, remaining, false, `Not done: ${faults.join(', ')}.`);
+  const state = copies.some(isAsAsked) ? 'as in the working tree' : 'in sync';
+  const locks = targets.length > 0 ? `, ${count(targets.length, 'target')} locked` : '';
+  return narrator.conclude(
+    report,
+    remaining,
+    true,
+    `${lead}: ${count(copies.length, 'entry', 'entries')} ${state}${locks}.`,
+  );
+}

@@ -1,0 +1,27 @@
+import os from 'node:os';
+import { expect, test } from 'vitest';
+import { COPY, sampleHost, SOURCE } from '../../../test/support/scenario';
+
+test('a deleted copy is missing', async () => {
+  const host = sampleHost();
+  host.remove(COPY);
+  expect(await host.finding()).toMatchObject({ rule: 'drift/missing', severity: 'warning', file: host.path(SOURCE) });
+});
+
+test("a role's file is missing only where the real host and account have that role", async () => {
+  const host = sampleHost();
+  host.env.USER = 'ops';
+  host.configure({ roles: { orch: { hosts: [os.hostname()], users: ['ops'] } } });
+  expect(await host.verdicts()).toEqual([]);
+  host.configure({ roles: { orch: { hosts: [os.hostname()], users: [os.userInfo().username] } } });
+  expect(await host.finding()).toMatchObject({ rule: 'drift/missing', source: 'ops/dashboard.py' });
+});
+
+test("a plugin's manifest is required, and its other files are not", async () => {
+  const host = sampleHost();
+  host.write('plugins/guard/README.md', 'About\n');
+  host.write('plugins/other/__init__.py', '');
+  host.commit();
+  host.remove('~/.hermes/plugins/guard/plugin.yaml');
+  expect(await host.finding()).toMatchObject({ rule: 'drift/missing', source: 'plugins/guard/plugin.yaml' });
+});

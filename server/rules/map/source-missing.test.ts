@@ -1,0 +1,21 @@
+import { expect, test } from 'vitest';
+import { SCRIPT } from '../../../test/support/host';
+import { sampleHost, SOURCE } from '../../../test/support/scenario';
+
+test('a renamed source is followed, staged or committed, through each rename', async () => {
+  const host = sampleHost();
+  host.git('mv', SOURCE, 'ops/pulse.py');
+  const expected = { rule: 'map/source-missing', file: host.path(SCRIPT), line: host.lineOf(SCRIPT, SOURCE) };
+  expect(await host.finding()).toMatchObject({ ...expected, message: `${SOURCE} was renamed to ops/pulse.py.` });
+
+  host.commit();
+  host.git('mv', 'ops/pulse.py', 'ops/beat.py');
+  host.commit();
+  expect(await host.finding()).toMatchObject({ ...expected, remedy: 'Change the source to ops/beat.py.' });
+});
+
+test('a source that never existed is not also a missing copy', async () => {
+  const host = sampleHost();
+  host.register('register "ops/typo.py" "$AGENT_HOME/scripts/typo.py"');
+  expect(await host.verdicts()).toEqual(['error map/source-missing']);
+});

@@ -1,0 +1,50 @@
+import { expect, test } from 'vitest';
+import { COPY, sampleHost, SOURCE } from '../support/scenario';
+
+test('an edit goes into the working tree without its header, and a commit settles it', async () => {
+  const host = sampleHost();
+  const source = host.read(SOURCE);
+  host.append(COPY, '# from the host\n');
+  expect(host.cli('adopt', host.path(COPY)).status).toBe(0);
+  expect([host.read(SOURCE), host.modeOf(SOURCE)]).toEqual([`${source}# from the host\n`, '755']);
+  host.commit();
+  expect(await host.verdicts()).toEqual([]);
+});
+
+test("code on the header's third line is adopted, and the header is not", () => {
+  const host = sampleHost();
+  const source = host.read(SOURCE);
+  host.edit(COPY, (text) => text.replace('update.sh\n\n', 'update.sh\nimport os\n'));
+  host.cli('adopt', SOURCE);
+  expect(host.read(SOURCE)).toBe(source.replace('\n', '\nimport os\n'));
+});
+
+test('where both sides moved, both are kept, and the next deploy needs no --force', async () => {
+  const host = sampleHost();
+  host.edit(COPY, (text) => text.replace('liveness', 'health'));
+  host.commitChange(SOURCE, '# from git\n');
+  expect(host.json('adopt', SOURCE).adoption).toBe('merged');
+  expect(host.read(SOURCE)).toMatch(/health.*# from git/s);
+  host.commit();
+  expect(host.cli('deploy').status).toBe(0);
+  expect(await host.verdicts()).toEqual([]);
+});
+
+test('changes to the same lines are marked as conflicts', () => {
+  const host = sampleHost();
+  host.append(COPY, '# from the host\n');
+  host.commitChange(SOURCE, '# from git\n');
+  expect(host.cli('adopt', SOURCE).status).toBe(1);
+  expect(host.read(SOURCE)).toMatch(/<<<<<<< HEAD\n# from git\n=======\n# from the host\n>>>>>>> edited on the host/);
+});
+
+test.each([
+  ['uncommitted work in the source', (host) => [COPY, SOURCE].forEach((file) => host.append(file, `# ${file}\n`))],
+  ['a copy that is only behind', (host) => host.commitChange()],
+])('it refuses over %s', (_, arrange) => {
+  const host = sampleHost();
+  arrange(host);
+  const source = host.read(SOURCE);
+  expect(host.cli('adopt', SOURCE).status).toBe(1);
+  expect(host.read(SOURCE)).toBe(source);
+});
