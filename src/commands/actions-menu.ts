@@ -1,13 +1,29 @@
 import { commands, window } from 'vscode';
-import type { ServerState } from '../status/summary';
-import { type Action, CLI_COMMANDS, RESTART_SERVER, SHOW_LOG } from './catalog';
+import type { LanguageServer } from '../language-server/language-server';
+import {
+  type Action,
+  DEPLOY,
+  DOCTOR,
+  HELPER_STATUS,
+  LOCK_NOW,
+  PREVIEW_DEPLOY,
+  RESTART_SERVER,
+  SHOW_LOG,
+} from './catalog';
 
 const SHOW_PROBLEMS: Action = { id: 'workbench.panel.markers.view.focus', title: 'Show Problems', icon: 'warning' };
+const ALL_COMMANDS: Action = { id: 'workbench.action.quickOpen', title: 'All Commands…', icon: 'ellipsis' };
 
-export async function showActions(state: ServerState): Promise<void> {
-  // The first row is what a stray Enter runs, so it is never Deploy.
-  const actions = [...(state === 'stopped' ? [RESTART_SERVER, SHOW_LOG] : [SHOW_PROBLEMS]), ...CLI_COMMANDS];
-  const items = actions.map(({ id, title, icon }) => ({ id, label: `$(${icon}) ${title}` }));
+export async function showActions(server: LanguageServer): Promise<void> {
+  const actions = [...mostUrgent(server), PREVIEW_DEPLOY, DEPLOY, DOCTOR, HELPER_STATUS, ALL_COMMANDS];
+  const items = actions.map(({ id, title, icon = 'blank' }) => ({ id, label: `$(${icon}) ${title}` }));
   const picked = await window.showQuickPick(items, { title: 'Driftlock', placeHolder: 'Choose an action' });
-  if (picked !== undefined) await commands.executeCommand(picked.id);
+  if (picked?.id === ALL_COMMANDS.id) await commands.executeCommand(picked.id, '>Driftlock: ');
+  else if (picked !== undefined) await commands.executeCommand(picked.id);
+}
+
+/** The first row is what a stray Enter runs, so it is never Deploy. */
+function mostUrgent({ state, repos }: LanguageServer): Action[] {
+  if (state === 'stopped') return [RESTART_SERVER, SHOW_LOG];
+  return repos.some(({ lock }) => lock === 'unlocked') ? [LOCK_NOW, SHOW_PROBLEMS] : [SHOW_PROBLEMS];
 }

@@ -2,20 +2,75 @@ export interface Action {
   id: string;
   title: string;
   /** A codicon's name. */
-  icon: string;
+  icon?: string;
 }
 
 export interface CliCommand extends Action {
   args: string[];
-  /** The status bar says "deploying" while it runs. */
+  /** It replaces or moves copies, so the status bar says "deploying" while it runs. */
   deploys?: boolean;
+  /** It takes a source or a deployed copy as its last argument. */
+  onFile?: { ifUnsaved: string };
 }
+
+export const DEPLOY: CliCommand = {
+  id: 'driftlock.deploy',
+  title: 'Deploy',
+  icon: 'rocket',
+  args: ['deploy'],
+  deploys: true,
+};
+export const PREVIEW_DEPLOY: CliCommand = {
+  id: 'driftlock.previewDeploy',
+  title: 'Preview Deploy',
+  icon: 'eye',
+  args: ['deploy', '--dry-run'],
+};
+export const FORCE_DEPLOY: CliCommand = {
+  id: 'driftlock.forceDeploy',
+  title: 'Deploy, Overwriting Host Edits',
+  args: ['deploy', '--force'],
+  deploys: true,
+};
+export const DOCTOR: CliCommand = { id: 'driftlock.doctor', title: 'Run Doctor', icon: 'pulse', args: ['doctor'] };
+export const LOCK_NOW: CliCommand = { id: 'driftlock.lock', title: 'Lock Now', icon: 'lock', args: ['helper', 'lock'] };
+export const HELPER_STATUS: CliCommand = {
+  id: 'driftlock.helperStatus',
+  title: 'Show Helper Status',
+  icon: 'shield',
+  args: ['helper', 'status'],
+};
+export const GENERATE_HELPER: CliCommand = {
+  id: 'driftlock.generateHelper',
+  title: 'Generate Lock Helper',
+  args: ['helper', 'generate'],
+};
 
 /** The commands that run the CLI in a terminal. Each is also declared in package.json, which a test checks. */
 export const CLI_COMMANDS: CliCommand[] = [
-  { id: 'driftlock.deploy', title: 'Deploy', icon: 'rocket', args: ['deploy'], deploys: true },
-  { id: 'driftlock.doctor', title: 'Run Doctor', icon: 'pulse', args: ['doctor'] },
-  { id: 'driftlock.helperStatus', title: 'Show Helper Status', icon: 'shield', args: ['helper', 'status'] },
+  DEPLOY,
+  PREVIEW_DEPLOY,
+  {
+    id: 'driftlock.deployFile',
+    title: 'Deploy This File',
+    args: ['deploy'],
+    deploys: true,
+    onFile: { ifUnsaved: 'Only what is committed is deployed, so save and commit them, or revert them.' },
+  },
+  FORCE_DEPLOY,
+  {
+    id: 'driftlock.adopt',
+    title: 'Adopt Host Edit',
+    args: ['adopt'],
+    onFile: { ifUnsaved: 'Save or revert them first.' },
+  },
+  { id: 'driftlock.rollback', title: 'Roll Back', args: ['rollback'], deploys: true },
+  { id: 'driftlock.clean', title: 'Clean Stale Copies', args: ['clean'], deploys: true },
+  DOCTOR,
+  LOCK_NOW,
+  HELPER_STATUS,
+  GENERATE_HELPER,
+  { id: 'driftlock.installGate', title: 'Install Commit Gate', args: ['gate', '--install'] },
 ];
 
 export const RESTART_SERVER: Action = { id: 'driftlock.restartServer', title: 'Restart Server', icon: 'debug-restart' };

@@ -6,8 +6,16 @@ import type { LanguageServer } from '../language-server/language-server';
 import { asLabel, displayPath } from '../status/plain-text';
 import { RESTART_SERVER, SHOW_LOG } from './catalog';
 
+interface Request {
+  title: string;
+  /** Among several repos, the one that holds this file is taken. */
+  file: string | undefined;
+  /** Where any repo is unlocked, the others are passed over. */
+  preferUnlocked: boolean;
+}
+
 /** The root of the repo that a command is to run in. Where there is none, the user has been told why, or has cancelled. */
-export async function chooseRepo(server: LanguageServer, commandTitle: string): Promise<string | undefined> {
+export async function chooseRepo(server: LanguageServer, request: Request): Promise<string | undefined> {
   if (!workspace.isTrusted) {
     void warn('Driftlock runs no commands in Restricted Mode. Trust this workspace first.', [
       { id: 'workbench.trust.manage', title: 'Manage Workspace Trust' },
@@ -15,8 +23,9 @@ export async function chooseRepo(server: LanguageServer, commandTitle: string): 
     return undefined;
   }
   await server.settled();
-  const roots = server.repos.map((repo) => repo.root);
-  if (roots.length > 1) return (await rootOfActiveEditor(roots)) ?? (await pickRoot(roots, commandTitle));
+  const preferred = server.repos.filter(({ lock }) => request.preferUnlocked && lock === 'unlocked');
+  const roots = (preferred.length > 0 ? preferred : server.repos).map((repo) => repo.root);
+  if (roots.length > 1) return (await rootHolding(request.file, roots)) ?? (await pickRoot(roots, request.title));
   if (roots.length === 0) explainNoRepo(server);
   return roots[0];
 }
@@ -37,13 +46,12 @@ async function warn(message: string, actions: { id: string; title: string }[]): 
   if (picked !== undefined) await commands.executeCommand(picked.id);
 }
 
-async function rootOfActiveEditor(roots: string[]): Promise<string | undefined> {
-  const uri = window.activeTextEditor?.document.uri;
-  if (uri?.scheme !== 'file') return undefined;
+async function rootHolding(file: string | undefined, roots: string[]): Promise<string | undefined> {
+  if (file === undefined) return undefined;
   // Roots are real paths, while a folder may have been opened through a link.
-  const file = await realpath(uri.fsPath).catch(() => uri.fsPath);
+  const real = await realpath(file).catch(() => file);
   const innermostFirst = roots.toSorted((a, b) => b.length - a.length);
-  return innermostFirst.find((root) => isWithin(root, file));
+  return innermostFirst.find((root) => isWithin(root, real));
 }
 
 async function pickRoot(roots: string[], commandTitle: string): Promise<string | undefined> {

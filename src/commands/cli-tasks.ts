@@ -27,13 +27,15 @@ export class CliTasks implements Disposable {
     return [...this.deploys.values()].some((deploy) => deploy.running && deploy.root === root);
   }
 
-  async run(command: CliCommand, root: string): Promise<void> {
+  /** Paths among `moreArgs` are absolute. */
+  async run(command: CliCommand, root: string, moreArgs: string[]): Promise<void> {
     const cwd = await literalPath(root, this.storageDirectory);
-    const key = `${command.id} ${cwd}`;
+    const args = ['-C', cwd, ...command.args];
+    for (const arg of moreArgs) args.push(await literalPath(arg, this.storageDirectory));
+    const key = JSON.stringify(args);
     if (command.deploys && !this.deploys.has(key)) this.deploys.set(key, { root, running: false });
 
-    const args = [this.cli, '-C', cwd, ...command.args];
-    const execution = new ProcessExecution(process.execPath, args, { cwd, env: RUN_AS_NODE });
+    const execution = new ProcessExecution(process.execPath, [this.cli, ...args], { cwd, env: RUN_AS_NODE });
     const name = `${command.title} (${path.basename(root)})`;
     const task = new Task({ type: 'driftlock', key }, TaskScope.Workspace, name, 'Driftlock', execution, []);
     // With focus, a password typed at sudo's prompt can't land in an open file.

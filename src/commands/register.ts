@@ -2,19 +2,18 @@ import { commands, Disposable } from 'vscode';
 import type { LanguageServer } from '../language-server/language-server';
 import { showActions } from './actions-menu';
 import { CLI_COMMANDS, RESTART_SERVER, SHOW_ACTIONS, SHOW_LOG } from './catalog';
-import { chooseRepo } from './choose-repo';
 import type { CliTasks } from './cli-tasks';
+import { runCliCommand } from './run-cli-command';
 
 export function registerCommands(server: LanguageServer, tasks: CliTasks): Disposable {
   return Disposable.from(
     ...CLI_COMMANDS.map((command) =>
-      commands.registerCommand(command.id, async () => {
-        const root = await chooseRepo(server, command.title);
-        if (root !== undefined) await tasks.run(command, root);
-      }),
+      commands.registerCommand(command.id, (clicked: unknown) => runCliCommand(server, tasks, command, clicked)),
     ),
     commands.registerCommand(RESTART_SERVER.id, () => server.restart()),
     commands.registerCommand(SHOW_LOG.id, () => server.showLog()),
-    commands.registerCommand(SHOW_ACTIONS, () => showActions(server.state)),
+    commands.registerCommand(SHOW_ACTIONS, () => showActions(server)),
+    // The manifest's context menus depend on it.
+    server.onDidChange(() => commands.executeCommand('setContext', 'driftlock.hasMap', server.repos.length > 0)),
   );
 }

@@ -18,3 +18,8 @@ export function asMarkdown(text: string): string {
 export function asLabel(text: string): string {
   return printable(text).replace(/\$\([\w~-]+\)/g, '\\$&');
 }
+
+/** For a notification, which would make `[label](command:…)` a link and has no escape for it. */
+export function asNotice(text: string): string {
+  return printable(text).replaceAll('](', ']\u200b(');
+}

@@ -72,7 +72,14 @@ describeWith(['vscode'], 'a day in a repo that deploys itself', () => {
 
   it('offers the actions on a click, and shows the helper status', async () => {
     await window.statusItem.click();
-    await eventually(window.choices).toEqual(['Show Problems', 'Deploy', 'Run Doctor', 'Show Helper Status']);
+    await eventually(window.choices).toEqual([
+      'Show Problems',
+      'Preview Deploy',
+      'Deploy',
+      'Run Doctor',
+      'Show Helper Status',
+      'All Commands…',
+    ]);
     await window.choose('Show Helper Status');
     expect(await window.finishTask()).toContain('needs no lock helper');
   });

@@ -33,6 +33,10 @@ export class Workbench {
 
   readonly hover = async () => (await texts(this.page.locator('.monaco-hover:visible'))).join(' ');
 
+  readonly dialog = async () => (await texts(this.page.locator('.monaco-dialog-box'))).join(' ');
+
+  readonly question = async () => (await texts(this.page.locator('.quick-input-message:visible'))).join(' ');
+
   readonly terminal = async () => (await texts(this.page.locator('.terminal-wrapper.active .xterm-rows'))).join(' ');
 
   readonly tooltip = async () => {
@@ -72,18 +76,33 @@ export class Workbench {
     await this.choice(label).click();
   }
 
+  async answer(text: string): Promise<void> {
+    await this.page.locator('.quick-input-box input').fill(text);
+    await this.page.keyboard.press('Enter');
+  }
+
+  async runFromContextMenu(target: Locator, label: string): Promise<void> {
+    await target.click({ button: 'right' });
+    // A menu ignores clicks just after it opens, but not keys.
+    await this.page.getByRole('menuitem', { name: label }).hover();
+    await this.page.keyboard.press('Enter');
+  }
+
   /** Waits for the task in the terminal to end, then closes the terminal, so that the next output is surely new. */
   async finishTask(): Promise<string> {
     await eventually(this.terminal).toContain('press any key to close it');
     const output = await this.terminal();
-    await this.page.locator('.terminal-wrapper.active .xterm').click();
+    // Not a click: the last one may have left the pointer where it raises a hover over the terminal.
+    await this.page.locator('.terminal-wrapper.active .xterm-helper-textarea').focus();
     await this.page.keyboard.press('Enter');
     await eventually(this.terminal).toBe('');
     return output;
   }
 
   private choice(label: string): Locator {
-    const exactLabel = this.page.locator('.label-name').getByText(label, { exact: true });
+    // The whole label: a search wraps the part that it matched in an element of its own.
+    const hasText = new RegExp(`^\\s*${label.replace(/[^\w\s]/g, '\\$&')}\\s*$`);
+    const exactLabel = this.page.locator('.label-name', { hasText });
     return this.page.locator('.quick-input-list .monaco-list-row', { has: exactLabel }).first();
   }
 

@@ -1,0 +1,13 @@
+import path from 'node:path';
+import { window } from 'vscode';
+import { printable } from '../../server/text/words';
+
+const OVERWRITE = 'Back Up and Overwrite';
+
+export async function confirmOverwrite(root: string): Promise<boolean> {
+  const question = `Deploy ${printable(path.basename(root))} over the edits made on this host?`;
+  const detail =
+    'Each edited copy is backed up first, and the terminal shows where. ' +
+    'To keep an edit, cancel and run "Driftlock: Adopt Host Edit" on its file.';
+  return (await window.showWarningMessage(question, { modal: true, detail }, OVERWRITE)) === OVERWRITE;
+}
