@@ -7,6 +7,7 @@ const shared: BuildOptions = {
   format: 'cjs',
   // jsonc-parser's CommonJS build hides its requires from bundlers.
   mainFields: ['module', 'main'],
+  loader: { '.template': 'text' },
   minify: true,
   logLevel: 'warning',
 };

@@ -8,12 +8,12 @@ import { whileInterruptible } from '../host/interrupt';
 import { diskWrites } from '../host/writes';
 import type { Finding } from '../rules/rule';
 import type { Action } from '../state/runs';
-import { groupBy } from '../text/collections';
 import { count } from '../text/words';
 import type { Context, ExitCode } from './context';
 import type { Output, Style } from './output';
 import { progressBar } from './progress';
 import { findingAsJson } from './report/json';
+import { printRefusals } from './report/refusals';
 import { printFindings } from './report/text';
 
 const ACTION_STYLES: Partial<Record<Action, Style>> = {
@@ -99,10 +99,7 @@ export class Narrator {
 
   refused(refusals: readonly Refusal[]): ExitCode {
     this.add({ refusals });
-    for (const alike of groupBy(refusals, ({ remedy }) => remedy).values()) {
-      for (const { message } of alike) this.out.line(['red', '✖ '], message);
-      this.out.line('  ', ['green', '→ '], alike[0].remedy);
-    }
+    printRefusals(this.out, refusals);
     this.out.line(['bold', 'Refused: nothing was changed.']);
     return 1;
   }

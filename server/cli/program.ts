@@ -86,6 +86,21 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
   const helper = program.command('helper').description('the restricted lock helper');
   add(helper, 'status', 'show the helper and each lock', async () => (await import('./helper-status')).helperStatus);
   add(helper, 'lock', 'lock every target', async () => (await import('./helper-lock')).helperLock);
+  add(
+    helper,
+    'generate',
+    'write a helper, its install.sh and its sudoers lines',
+    async () => (await import('./helper-generate')).helperGenerate,
+  )
+    .requiredOption('--out <dir>', 'where to write them')
+    .option('--user <name>', 'the account that deploys (default: this one)')
+    .option('--strict', 'ask for a password to unlock');
+  add(
+    program,
+    'gate',
+    'check that locked copies match HEAD, before a commit',
+    async () => (await import('./gate')).gate,
+  ).option('--install', 'run it from the pre-commit hook');
 
   add(program, 'init', 'write a starting driftlock.json', async () => (await import('./init')).init);
   add(

@@ -1,5 +1,6 @@
 import type { Examined } from '../engine/doctor';
 import type { Target } from '../lock/targets';
+import { helperStale, staleRemedy } from '../rules/lock/helper-stale';
 import { isInTheWayOf } from './locks';
 import type { PlannedChange, Refusal } from './plan';
 
@@ -19,12 +20,8 @@ export function wouldLockRepo(
 
 /** Why the locks keep these changes from being made. Checked first, so that such a run stops before any change. */
 export function lockRefusals(examined: Examined, changes: readonly PlannedChange[]): Refusal[] {
-  const { facts, inspection } = examined;
-  const { helper, show } = facts;
-  const inTheWay = facts.targets.find(({ path, flag }) => {
-    const target = inspection.checkout.disk.physical(path);
-    return flag.lock === 'locked' && changes.some((change) => isInTheWayOf(target, change));
-  });
+  const { helper, show } = examined.facts;
+  const [inTheWay] = lockedInTheWay(examined, changes);
   if (!inTheWay || !helper) return [];
 
   const { path: dest } = inTheWay;
@@ -37,10 +34,31 @@ export function lockRefusals(examined: Examined, changes: readonly PlannedChange
       },
     ];
   }
+  const stale = staleHelperRefusals(examined, changes);
+  if (stale.length > 0) return stale;
   const shared = wouldLockRepo(examined, changes);
   if (!shared) return [];
   const message = `${show(dest)} must be unlocked, and locking again would lock the repo through ${show(shared.path)}.`;
   return [{ dest, message, remedy: 'That target must be a copy: `driftlock deploy --builtin` converts it.' }];
+}
+
+/** These changes need an unlock that the installed helper can't give. */
+export function staleHelperRefusals(examined: Examined, changes: readonly PlannedChange[]): Refusal[] {
+  const { helper, show } = examined.facts;
+  const stuck = lockedInTheWay(examined, changes).find(
+    ({ path }) => helper?.olderToken !== undefined || helper?.lackedTargets.includes(path),
+  );
+  if (!stuck || !helper) return [];
+  const why = helper.olderToken === undefined ? 'lacks that target' : `knows only the token ${helper.olderToken}`;
+  const message = `${show(stuck.path)} is locked, and ${show(helper.path)} ${why} (${helperStale.id}).`;
+  return [{ dest: stuck.path, message, remedy: staleRemedy(examined.facts) }];
+}
+
+function lockedInTheWay({ facts, inspection }: Examined, changes: readonly PlannedChange[]): Target[] {
+  return facts.targets.filter(({ path, flag }) => {
+    const target = inspection.checkout.disk.physical(path);
+    return flag.lock === 'locked' && changes.some((change) => isInTheWayOf(target, change));
+  });
 }
 
 function selfAndParents(path: string): string[] {

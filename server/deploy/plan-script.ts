@@ -7,10 +7,11 @@ import { isRootCopy } from '../map/root-copy';
 import type { Change } from '../state/runs';
 import { groupBy } from '../text/collections';
 import { isWithin } from '../text/paths';
-import { count } from '../text/words';
+import { staleHelperRefusals } from './lock-guards';
 import { ABSENT, occupantOf } from './occupant';
 import type { Plan, Refusal } from './plan';
 import { copyRefusal, isHeldByGit, mapRefusals, ORCHESTRATOR_ROLE } from './refusals';
+import { unlistedWork, unownedFiles } from './script-risks';
 
 export interface DeployFlags {
   force?: boolean;
@@ -31,7 +32,7 @@ export function scriptCommand({ config: { deploy }, script }: DeployMap): Comman
 }
 
 /** Our forecast of the script's run. It copies the working tree over whatever is there, and we can't make it do less. */
-export function planScript(examined: Examined, flags: DeployFlags): ScriptPlan {
+export async function planScript(examined: Examined, flags: DeployFlags): Promise<ScriptPlan> {
   const { facts, inspection } = examined;
   const { disk } = inspection.checkout;
   const isDirty = ({ entry }: Copy): boolean =>
@@ -40,12 +41,18 @@ export function planScript(examined: Examined, flags: DeployFlags): ScriptPlan {
     ({ entry }) => !entry.link && !['absent', 'deleted'].includes(facts.sources.get(entry.source)?.status ?? ''),
   );
 
+  const unowned = unownedFiles(examined);
   const refusals = [
     ...mapRefusals(examined),
     ...shipped.flatMap(
       (copy) => copyRefusal(examined, copy, flags.force ?? false) ?? hazardOf(examined, copy, flags) ?? [],
     ),
-    ...uncommittedRefusals(examined, shipped.filter(isDirty), flags),
+    ...(flags.force ? [] : unowned.edited).map((dest) => ({
+      dest,
+      message: `${facts.show(dest)} was edited on this host, and may be the dest of a line that can't be evaluated.`,
+      remedy: 'Pass --force to back it up and go on.',
+    })),
+    ...uncommittedRefusals(examined, shipped.filter(isDirty), await unlistedWork(examined), flags),
   ];
   const changes = shipped
     .filter((copy) => !facts.map.unsafe.has(copy.entry) && (copy.verdict.state !== 'in-sync' || isDirty(copy)))
@@ -56,16 +63,11 @@ export function planScript(examined: Examined, flags: DeployFlags): ScriptPlan {
       const action = copy.verdict.state === 'missing' ? 'create' : 'update';
       return { action, source, dest, before, after: ABSENT, precious: !isHeldByGit(copy) && before.kind !== 'absent' };
     });
-  const atRisk = facts.orphans.orphans.flatMap((orphan): Change[] => {
-    const before = attempt(() => occupantOf(orphan)).value;
-    return before ? [{ action: 'quarantine', dest: disk.physical(orphan), before, after: ABSENT, precious: true }] : [];
-  });
-  const { unresolved } = facts.map;
+  // A script may bring the helper up to date itself, which --force lets it try.
+  if (!flags.force) refusals.push(...staleHelperRefusals(examined, changes));
   const notes =
-    unresolved.length > 0
-      ? [`${count(unresolved.length, 'line')} of the map can't be evaluated, and is not in this preview.`]
-      : [];
-  return { changes, refusals, notes, atRisk };
+    facts.map.unresolved.length > 0 ? ["Part of the map can't be evaluated, and is not in this preview."] : [];
+  return { changes, refusals, notes, atRisk: unowned.backups };
 }
 
 function hazardOf(
@@ -106,15 +108,12 @@ function hazardOf(
 function uncommittedRefusals(
   { facts, inspection }: Examined,
   dirty: readonly Copy[],
+  unlisted: readonly string[],
   { workingTree }: DeployFlags,
 ): Refusal[] {
   const mayShipLocked = inspection.committedMap.roles.includes(ORCHESTRATOR_ROLE);
   const bySource = groupBy(dirty, ({ entry }) => entry.source);
-  const { script } = facts.map;
-  const sources = new Set([
-    ...bySource.keys(),
-    ...(script && inspection.uncommitted.includes(script.source) ? [script.source] : []),
-  ]);
+  const sources = new Set([...bySource.keys(), ...unlisted]);
   return [...sources].flatMap((source): Refusal[] => {
     const message = `${facts.show(source)} has uncommitted changes, which the script would deploy.`;
     const locked = bySource.get(source)?.find(({ entry }) => entry.lock);

@@ -7,7 +7,7 @@ import { SourceReader } from '../drift/sources';
 import { filesOfRef } from '../host/git/repo';
 import { readUpstream, type Upstream } from '../host/git/upstream';
 import { Memo, PassCache } from '../host/memo';
-import { askHelper, readInstalledHelper } from '../lock/helper';
+import { examineHelper } from '../lock/examine-helper';
 import { CONFIG_FILE } from '../map/config/config-file';
 import { isComplete } from '../map/model';
 import type { Facts } from '../rules/facts';
@@ -39,7 +39,7 @@ export class FactFinder {
     const { checkout, machine, map, copies, targets } = inspection;
     const [upstream, helper, sources, misnamed, orphans] = await Promise.all([
       this.readUpstream(checkout),
-      readHelper(inspection, trySudo),
+      map.lockTargets.length > 0 ? examineHelper(checkout, machine, map, trySudo) : undefined,
       this.sources.read(checkout, unique(copies.map(({ entry }) => entry.source))),
       findMisnamed(inspection, this.kinship),
       this.readOrphans(inspection),
@@ -118,14 +118,6 @@ export class FactFinder {
 async function blobsIfOther(checkout: Checkout, head: string, commit: string): Promise<Set<string>> {
   const { relation, tree } = await readDeployedCommit(checkout, head, commit);
   return new Set(relation === 'other' ? [...tree.values()].map(({ id }) => id) : []);
-}
-
-async function readHelper({ checkout, machine, map }: Inspection, trySudo: boolean): Promise<Facts['helper']> {
-  if (map.lockTargets.length === 0) return undefined;
-  const helper = readInstalledHelper(checkout.disk, machine, map.helper.path);
-  return trySudo && helper.distrust === undefined
-    ? { ...helper, answer: await askHelper(helper, machine, 'status') }
-    : helper;
 }
 
 function pastedHeadersIn({ disk, repo }: Checkout, sources: ReadonlyMap<string, Source>): Map<string, Header> {

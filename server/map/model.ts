@@ -88,6 +88,8 @@ export interface DeployMap {
   entries: readonly Entry[];
   /** The dests of roles that this host lacks: never checked, and never orphans. */
   foreignDests: readonly string[];
+  /** Those of them that are locked there. One helper serves every host. */
+  foreignLocks: readonly string[];
   /** The configured roles that this host and account have. */
   roles: readonly string[];
   orphanDirectories: readonly OrphanDirectory[];

@@ -7,13 +7,16 @@ import { scanShell, type Candidates } from './discover';
 import { expand } from './expand';
 import { mapFromConfig } from './from-config';
 import { entriesByConvention, orphansByConvention } from './from-conventions';
-import { defaultHelperPath, mapFromHelper, type HelperMap } from './from-helper';
+import { defaultHelperPath, mapFromHelper, mapFromInstalledHelper, type HelperMap } from './from-helper';
 import { mapFromScript, type ScriptMap } from './from-script';
+import { generatedSetting } from './generated-helper';
 import { merge } from './merge';
 import type { DeployMap, Entry, Helper, LockTarget, MapError, OrphanDirectory } from './model';
 import { rolesOf } from './roles';
 import { unsafeDests } from './unsafe';
 import type { RepoView } from './view';
+
+const MAX_CANDIDATES = 8;
 
 /** The map from its three origins. `parseConfig` is given where the repo has a config. */
 export function readMap(view: RepoView, candidates: Candidates, parseConfig: ConfigParser | undefined): DeployMap {
@@ -35,6 +38,13 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
       : config.script === false
         ? undefined
         : mapFromScript(view, path.normalize(config.script), namedText(config.script, ['script']) ?? '', variables);
+  if (
+    config.script &&
+    script &&
+    script.declarations.length + script.unresolved.length + script.errors.length + configErrors.length === 0
+  ) {
+    configErrors.push({ at: configFile.placeOf(['script']), message: `${config.script} has no register line` });
+  }
   const own = new Map(Object.entries(variables));
   const variable: Lookup = (name) => own.get(name) ?? script?.variable(name) ?? inherited(name);
   const configured = mapFromConfig(configFile, view, variable);
@@ -42,10 +52,12 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
 
   const roles = rolesOf(config, machine);
   const foreignDests: string[] = [];
+  const foreignLocks: string[] = [];
   const forThisHost = (entry: Entry): Entry[] => {
     if (entry.role === undefined || roles.includes(entry.role)) return [entry];
     if (config.roles?.[entry.role] === undefined) return [{ ...entry, optional: true }];
     foreignDests.push(entry.dest);
+    if (entry.lock) foreignLocks.push(entry.dest);
     return [];
   };
   const configEntries = configured.declarations.flatMap((declaration) =>
@@ -85,6 +97,7 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
     variable,
     ...merged,
     foreignDests,
+    foreignLocks,
     roles,
     orphanDirectories: oneForEachDirectory([...orphansByConvention(script), ...configured.orphanDirectories]),
     helper,
@@ -105,22 +118,25 @@ function readConfig(view: RepoView, parseConfig: ConfigParser | undefined): Conf
   return { config: {}, errors, placeOf: () => ({ file }), exists: error !== undefined };
 }
 
-/** Other scripts have a `register` of their own. The map is the first one that names a file of the repo. */
+/** Other scripts have a `register` of their own. The map is the one that accounts for the most files of the repo. */
 function discoverScript(
   view: RepoView,
   sources: readonly string[],
   variables: Record<string, string>,
 ): ScriptMap | undefined {
-  let fallback: ScriptMap | undefined;
-  for (const source of sources) {
+  const isOurs = ({ source }: { source: string }): boolean =>
+    view.files.has(source) || source.startsWith(`${view.root}/`);
+  const ranked = sources.slice(0, MAX_CANDIDATES).map((source) => {
     const text = view.text(path.join(view.root, source)).value ?? '';
     const script = mapFromScript(view, source, text, variables);
     const named = [...script.declarations, ...script.unresolved.flatMap(({ entry }) => entry ?? [])];
-    if (named.some((entry) => view.files.has(entry.source) || entry.source.startsWith(`${view.root}/`))) return script;
+    const { definesRegister } = scanShell(source, text);
     const namesPaths = named.some((entry) => /[/.]/.test(entry.source) && /^["~$/].*\//.test(entry.dest));
-    if (namesPaths || (script.errors.length > 0 && scanShell(source, text).definesRegister)) fallback ??= script;
-  }
-  return fallback;
+    const isPlausible = named.some(isOurs) || namesPaths || (script.errors.length > 0 && definesRegister);
+    // A list of register lines that the real script sources names as many files, but can't stand alone.
+    return { script, rank: isPlausible ? 1 + 2 * named.filter(isOurs).length + Number(definesRegister) : 0 };
+  });
+  return ranked.filter(({ rank }) => rank > 0).sort((a, b) => b.rank - a.rank)[0]?.script;
 }
 
 function readHelper(
@@ -131,12 +147,20 @@ function readHelper(
 ): { helper: Helper; helperMap: HelperMap | undefined } {
   const configured = configFile.config.helper;
   const source = configured?.source === undefined ? discovered : path.normalize(configured.source);
-  const installedAt = path.normalize(configuredPath ?? defaultHelperPath(view.machine.platform, source));
   const file = source === undefined ? undefined : path.resolve(view.root, source);
   // A configured source may not have been generated yet.
   const text = file === undefined ? undefined : view.text(file).value;
-  const helperMap = file === undefined || text === undefined ? undefined : mapFromHelper(view, file, text, installedAt);
-  const declaredAt = file !== undefined && helperMap ? { file } : configured && configFile.placeOf(['helper']);
+  // A helper of ours knows its name, under whichever one it was committed.
+  const name = generatedSetting(text ?? '', 'NAME') ?? source;
+  const installedAt = path.normalize(configuredPath ?? defaultHelperPath(view.machine.platform, name));
+  const isTracked = file !== undefined && text !== undefined;
+  const hasLocks = configFile.config.files?.some(({ lock }) => lock) ?? false;
+  const helperMap = isTracked
+    ? mapFromHelper(view, file, text, installedAt)
+    : hasLocks
+      ? mapFromInstalledHelper(view, installedAt)
+      : undefined;
+  const declaredAt = isTracked ? { file } : configured && configFile.placeOf(['helper']);
   return {
     helper: { path: installedAt, source, token: configured?.token ?? helperMap?.tokens[0], declaredAt },
     helperMap,

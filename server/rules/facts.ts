@@ -2,7 +2,7 @@ import type { Header } from '../drift/header';
 import type { Copy, Source } from '../drift/model';
 import type { OrphanScan } from '../drift/orphans';
 import type { Upstream } from '../host/git/upstream';
-import type { HelperAnswer, InstalledHelper } from '../lock/helper';
+import type { ExaminedHelper } from '../lock/examine-helper';
 import type { Target } from '../lock/targets';
 import type { DeployMap } from '../map/model';
 import type { Place } from '../text/place';
@@ -30,8 +30,8 @@ export interface Facts {
   /** A journal is open, and its writer is gone. */
   isInterrupted: boolean;
   targets: readonly Target[];
-  /** Set where there are lock targets. `answer` is to `status`, which only a command asks. */
-  helper: (InstalledHelper & { answer?: HelperAnswer }) | undefined;
+  /** Set where there are lock targets. */
+  helper: ExaminedHelper | undefined;
   /** A path as messages show it. */
   show: (path: string) => string;
 }

@@ -19,6 +19,9 @@ import { legacy } from './header/legacy';
 import { missing as headerMissing } from './header/missing';
 import { wrongSource } from './header/wrong-source';
 import { helper } from './lock/helper';
+import { helperStale } from './lock/helper-stale';
+import { helperWritable } from './lock/helper-writable';
+import { refused } from './lock/refused';
 import { sharedInode } from './lock/shared-inode';
 import { unknown as lockUnknown } from './lock/unknown';
 import { unlocked } from './lock/unlocked';
@@ -65,6 +68,9 @@ export const RULES: readonly Rule[] = [
   lockUnknown,
   sharedInode,
   helper,
+  helperWritable,
+  helperStale,
+  refused,
 ];
 
 export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy];

@@ -1,6 +1,7 @@
 import { shellWord } from '../../text/words';
 import type { Facts } from '../facts';
 import type { Problem, Rule } from '../rule';
+import { aboutHelper, installRemedy } from './about-helper';
 
 export const helper: Rule = {
   id: 'lock/helper',
@@ -11,17 +12,15 @@ export const helper: Rule = {
     'script with a `TARGETS` list directly in `/usr/local/sbin` or `/usr/local/bin`. The sudo policy is never read.',
   check(facts) {
     const fault = faultOf(facts);
-    return fault ? [{ ...fault, at: facts.map.helper.declaredAt ?? facts.repoPlace, dest: facts.map.helper.path }] : [];
+    return fault ? [{ ...fault, ...aboutHelper(facts) }] : [];
   },
 };
 
-function faultOf({ helper: installed, map, show }: Facts): Pick<Problem, 'message' | 'remedy'> | undefined {
-  if (!installed) return undefined;
+function faultOf(facts: Facts): Pick<Problem, 'message' | 'remedy'> | undefined {
+  const { helper: installed, show } = facts;
+  if (!installed || installed.writable !== undefined) return undefined;
   const name = show(installed.path);
-  const install =
-    map.helper.source === undefined
-      ? 'Run `driftlock helper generate --out DIR`, read what it writes, and run its install.sh as root.'
-      : `Read ${show(map.helper.source)}, then install it: \`sudo install -o root -m 755 ${shellWord(show(map.helper.source))} ${shellWord(name)}\`.`;
+  const install = installRemedy(facts);
   const { stat, distrust, answer } = installed;
   if (stat.kind === 'absent') return { message: `The lock helper ${name} is not installed.`, remedy: install };
   if (stat.kind === 'file' && !(stat.mode & 0o111)) {

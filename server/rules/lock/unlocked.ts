@@ -1,4 +1,5 @@
 import { aboutTarget } from '../about';
+import type { Facts } from '../facts';
 import type { Rule } from '../rule';
 
 export const unlocked: Rule = {
@@ -14,6 +15,12 @@ export const unlocked: Rule = {
       .map((target) => ({
         ...aboutTarget(facts, target),
         message: `${facts.show(target.path)} is unlocked: it has no immutable flag.`,
-        remedy: 'Run `driftlock helper lock`.',
+        remedy: canLock(facts, target.path)
+          ? 'Run `driftlock helper lock`.'
+          : 'Mend the lock helper, then run `driftlock helper lock`.',
       })),
 };
+
+function canLock({ helper }: Facts, target: string): boolean {
+  return helper?.distrust === undefined && !helper?.lackedTargets.includes(target);
+}

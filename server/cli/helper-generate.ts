@@ -1,0 +1,86 @@
+import path from 'node:path';
+import { Inspector, type Mapped } from '../engine/inspector';
+import { homeOf } from '../host/accounts';
+import type { Disk } from '../host/disk';
+import { diskWrites, replaceFile } from '../host/writes';
+import { generateFiles, INSTALLER, POLICY, type HostSpec } from '../lock/generate';
+import { obstaclesTo, specifyHelper, type Obstacle } from '../lock/specify';
+import { isGenerated } from '../map/generated-helper';
+import { isInRootDirectory } from '../map/root-copy';
+import { count, shellWord } from '../text/words';
+import { requireMaps, type Context, type ExitCode } from './context';
+import { printRefusals } from './report/refusals';
+
+export interface GenerateOptions {
+  out: string;
+  user?: string;
+  strict?: boolean;
+}
+
+export async function helperGenerate(context: Context, _: string[], options: GenerateOptions): Promise<ExitCode> {
+  const { machine, out } = context;
+  const mapped = await requireMaps(new Inspector(context.directory, machine));
+  const { checkout, committedMap: map } = mapped;
+  const directory = path.resolve(context.directory, options.out);
+  const host: HostSpec = {
+    helperPath: map.helper.path,
+    account: options.user ?? machine.user,
+    repo: checkout.repo.root,
+    strict: options.strict ?? false,
+  };
+  const isPortable = await isHomeOfAnAccount(mapped, host.account);
+  const helper = specifyHelper(checkout, map, isPortable ? machine.home : undefined);
+  const generated = generateFiles(helper, host).map((file) => ({ ...file, path: path.join(directory, file.name) }));
+  const refusals = [
+    ...obstaclesTo(helper, host, map),
+    ...generated.flatMap((file) => whyNotWritten(checkout.disk, file.path) ?? []),
+  ];
+  const notes = notesOn(mapped, isPortable);
+  for (const note of notes) out.line(['cyan', 'ℹ '], note);
+
+  if (refusals.length > 0) {
+    out.json({ ok: false, files: [], notes, refusals });
+    printRefusals(out, refusals);
+    out.line(['bold', 'Refused: nothing was written.']);
+    return 1;
+  }
+
+  diskWrites.makeDirectory(directory, 'default');
+  for (const { path: file, text, mode } of generated) await replaceFile(diskWrites, file, Buffer.from(text), { mode });
+  const { targets, name } = helper;
+  out.json({ ok: true, files: generated.map((file) => file.path), helper: host.helperPath, targets, notes, refusals });
+  const shown = (file: string): string => shellWord(out.path(path.join(directory, file)));
+  out.line(['green', '✔ '], ['bold', `Wrote a helper that locks itself and ${count(targets.length, 'target')}:`]);
+  for (const target of targets) out.line('    ', target);
+  out.line(`  1. Read ${shown(name)} and ${shown(INSTALLER)}.`);
+  out.line(`  2. Add the lines of ${shown(POLICY)} to the sudo policy with \`sudo visudo\` (not on macOS).`);
+  out.line(`  3. Run \`sudo ${shown(INSTALLER)}\`, then \`driftlock deploy\`.`);
+  out.line(`  4. Commit the helper${map.helper.source === undefined ? '' : ` as ${map.helper.source}`}.`);
+  return 0;
+}
+
+/** The helper finds the home in the passwd file, and can't know of a `$HOME` that points elsewhere. */
+async function isHomeOfAnAccount({ machine, checkout: { disk } }: Mapped, account: string): Promise<boolean> {
+  const homes = await Promise.all([machine.user, account].map((name) => homeOf(name, machine)));
+  return homes.some((home) => home !== undefined && disk.real(path.resolve(home)) === disk.real(machine.home));
+}
+
+function whyNotWritten(disk: Disk, file: string): Obstacle | undefined {
+  const remedy = 'Choose another directory for --out.';
+  const physical = disk.physical(file);
+  if (/\/etc\/sudoers(\.d\/|$)/.test(physical) || isInRootDirectory(physical)) {
+    return { message: `${file} would be in force at once, and Driftlock only writes files to be read first.`, remedy };
+  }
+  const { kind } = disk.stat(file);
+  const isOurs = kind === 'absent' || (kind === 'file' && isGenerated(disk.text(file).value ?? ''));
+  return isOurs ? undefined : { message: `${file} exists, and Driftlock did not generate it.`, remedy };
+}
+
+function notesOn({ committedMap: map, uncommitted, checkout, machine }: Mapped, isPortable: boolean): string[] {
+  const notes = uncommitted.map((source) => `${source} has uncommitted changes; the map is read from HEAD.`);
+  if (map.helper.source !== undefined && checkout.tree.has(map.helper.source)) {
+    notes.push(`The targets in ${map.helper.source} are kept. To drop one, delete its line there too, and commit.`);
+  }
+  if (!isPortable) notes.push(`${machine.home} is not the account's own home, so the targets are absolute paths.`);
+  return notes;
+}

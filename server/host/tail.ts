@@ -1,0 +1,14 @@
+import fs from 'node:fs';
+
+/** The whole lines within the last `maxBytes` of a regular file. */
+export function readLastLines(path: string, maxBytes: number): string[] {
+  const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  try {
+    const start = Math.max(0, fs.fstatSync(file).size - maxBytes);
+    const bytes = Buffer.allocUnsafe(maxBytes);
+    const lines = bytes.toString('utf8', 0, fs.readSync(file, bytes, 0, maxBytes, start)).split('\n');
+    return start > 0 ? lines.slice(1) : lines;
+  } finally {
+    fs.closeSync(file);
+  }
+}

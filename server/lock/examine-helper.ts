@@ -1,0 +1,85 @@
+import { contentOf } from '../drift/content';
+import type { Checkout } from '../drift/model';
+import { committedSource } from '../drift/sources';
+import { sameInode } from '../host/files';
+import type { Machine } from '../host/machine';
+import { mapFromHelper } from '../map/from-helper';
+import { isGenerated } from '../map/generated-helper';
+import type { DeployMap } from '../map/model';
+import type { RepoView } from '../map/view';
+import { isWithin } from '../text/paths';
+import { askHelper, readInstalledHelper, type HelperAnswer, type InstalledHelper } from './helper';
+import { logOf, recentRefusals, type RefusedUnlock } from './refusal-log';
+import { whyWritable } from './writable';
+
+/** What the installed helper's own text tells. One that is never run is not read. */
+interface Reading {
+  /** From the committed helper, if there is one. */
+  differs: boolean;
+  lackedTargets: readonly string[];
+  /** Its token, where that is not the map's. */
+  olderToken?: string;
+  log?: string;
+  refusals: readonly RefusedUnlock[];
+}
+
+export interface ExaminedHelper extends InstalledHelper, Reading {
+  /** How someone other than root can change it. */
+  writable: string | undefined;
+  /** The repo holds no helper, or one of ours. */
+  isOursToGenerate: boolean;
+  /** To `status`, which only a command asks. */
+  answer?: HelperAnswer;
+}
+
+export async function examineHelper(
+  checkout: Checkout,
+  machine: Machine,
+  map: DeployMap,
+  trySudo: boolean,
+): Promise<ExaminedHelper> {
+  const { disk, repo } = checkout;
+  const { path, source } = map.helper;
+  const installed = readInstalledHelper(disk, machine, path);
+  const sourceFile = source === undefined ? undefined : `${repo.root}/${source}`;
+  const sourceText = sourceFile === undefined ? undefined : disk.text(sourceFile).value;
+  const isRepoFile =
+    installed.stat.kind !== 'absent' &&
+    (isWithin(repo.root, disk.real(path)) ||
+      (sourceFile !== undefined && sameInode(installed.stat, disk.stat(sourceFile))));
+  const isTrusted = installed.distrust === undefined;
+  return {
+    ...installed,
+    ...(isTrusted ? read(checkout, machine, map) : { differs: false, lackedTargets: [], refusals: [] }),
+    writable: isRepoFile ? 'it is linked to the repo' : whyWritable(disk, machine, path),
+    isOursToGenerate: sourceText === undefined || isGenerated(sourceText),
+    answer: trySudo && isTrusted ? await askHelper(installed, machine, 'status') : undefined,
+  };
+}
+
+function read(checkout: Checkout, machine: Machine, map: DeployMap): Reading {
+  const { disk, repo, tracked } = checkout;
+  const { path, source, token } = map.helper;
+  const view: RepoView = { root: repo.root, files: tracked, machine, disk, text: (file) => disk.text(file) };
+  const { text, targets, tokens, unresolved, errors } = disk.derive(path, 'helper', () => {
+    const script = disk.text(path).value ?? '';
+    return { text: script, ...mapFromHelper(view, path, script, path) };
+  });
+
+  const committed = source === undefined ? undefined : committedSource(checkout, source).committed;
+  const id = contentOf(disk, path, repo.algorithm, true).value?.id;
+  const known = new Set(targets.map((target) => disk.physical(target.path)));
+  const isReadInFull = unresolved.length + errors.length === 0;
+  const lacked = isReadInFull ? map.lockTargets.filter((target) => !known.has(disk.physical(target.path))) : [];
+  // Only flags are found by reading a third party's helper, and its token may be a plain word.
+  const mayKnow = (word: string): boolean =>
+    tokens.includes(word) || (!word.startsWith('--') && !isGenerated(text) && text.includes(word));
+  const log = logOf(text);
+  return {
+    differs: committed !== undefined && committed.id !== id,
+    lackedTargets: lacked.map((target) => target.path),
+    olderToken: token === undefined || mayKnow(token) ? undefined : tokens[0],
+    log,
+    refusals: log === undefined ? [] : recentRefusals(disk, log),
+  };
+}
