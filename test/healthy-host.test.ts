@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
-import { SCRIPT } from './support/host';
+import { REGISTER_LINES, SCRIPT } from './support/host';
 import { COPY, sampleHost, Scenario, SOURCE } from './support/scenario';
 
 test('a host that its script has just deployed is clean, and stays so after a recopy and a docs commit', async () => {
@@ -105,4 +105,13 @@ test('it works in the middle of a rebase', async () => {
   host.commitChange();
   expect(() => host.git('rebase', '--exec', 'false', 'HEAD^')).toThrow();
   expect(await host.verdicts()).toEqual(['warning drift/behind']);
+});
+
+test('where the register lines are in a sourced file, the script that sources it is the one that runs', async () => {
+  const host = sampleHost();
+  host.write('ops/map.sh', `${REGISTER_LINES.join('\n')}\n`);
+  host.edit(SCRIPT, (text) => text.replace(REGISTER_LINES.join('\n'), () => 'source "$ROOT/ops/map.sh"'));
+  host.commit();
+  expect(await host.verdicts()).toEqual([]);
+  expect(host.json('deploy')).toMatchObject({ ok: true, command: ['bash', SCRIPT] });
 });

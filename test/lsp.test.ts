@@ -66,6 +66,19 @@ describe.each([
   });
 });
 
+test('a verdict follows the branches that it rests on', async () => {
+  const host = sampleHost();
+  host.git('checkout', '-qb', 'feature');
+  host.commitChange();
+  host.runScript();
+  host.remove('~/.agent/state');
+  host.git('checkout', '-q', 'main');
+  const client = await LspClient.start(host);
+  await client.shows({ [SOURCE]: ['drift/other-commit'] });
+  host.git('branch', '-qD', 'feature');
+  await client.shows({ [SOURCE]: ['drift/edited'] });
+});
+
 test('unsaved text shows at once, and is forgotten when the file is closed', async () => {
   const host = sampleHost();
   const client = await LspClient.start(host);

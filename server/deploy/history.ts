@@ -50,14 +50,17 @@ function removeStaleBytecode({ run }: Journal, writes: Means['writes']): void {
 
 /** Drops the older runs of a repo, except for the backups that git can't give back. */
 export function prune({ machine, writes }: Means, repo: string): void {
-  const ids = runIds(machine);
+  const ids = runIds(machine).filter((id) => lstat(runFile(machine, id)).kind === 'file');
   if (ids.length <= RUNS_KEPT) return;
   const runs = ids.flatMap((id) => attempt(() => readRun(machine, id)).value ?? []).filter((run) => run.repo === repo);
-  for (const run of runs.slice(RUNS_KEPT)) {
+  for (const run of runs.slice(RUNS_KEPT).reverse()) {
+    const directory = runDirectory(machine, run.id);
     if (!run.changes.some(({ precious }) => precious)) {
-      writes.remove(runDirectory(machine, run.id));
+      writes.remove(directory);
       continue;
     }
+    // It still tells where each backup came from, but is no longer a run that could be rolled back.
+    writes.rename(runFile(machine, run.id), `${directory}/pruned.json`);
     run.changes.forEach(({ precious }, index) => {
       if (!precious) writes.remove(backupFile(machine, run, index));
     });

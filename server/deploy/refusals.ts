@@ -49,6 +49,7 @@ export function copyRefusal({ facts }: Examined, { entry, verdict }: Copy, force
 }
 
 /** Whether git can give back what stands at this dest. */
-export function isHeldByGit({ verdict: { state } }: Copy): boolean {
-  return state === 'in-sync' || state === 'behind' || state === 'missing' || state === 'linked';
+export function isHeldByGit({ verdict }: Copy): boolean {
+  if (verdict.state === 'behind') return verdict.commits !== undefined;
+  return ['in-sync', 'missing', 'linked'].includes(verdict.state);
 }

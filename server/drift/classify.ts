@@ -18,6 +18,8 @@ export interface Evidence {
   countLacking: History['countLacking'];
   /** The commit of the last deploy, and the source's blob in it. */
   deployedFrom?: { commit: string; relation: 'ancestor' | 'other' | 'absent'; id: string | undefined };
+  /** Part of HEAD's history is not in this clone. */
+  isShallow: boolean;
   /** On other branches, where they were searched. */
   otherVersions?: readonly Version[];
 }
@@ -28,7 +30,7 @@ export function classifyBySource({ id, rawId, source }: Suspect): Verdict | unde
   if (source.unsupported) return { state: 'unknown', cause: source.unsupported };
   const isCheckout = source.status === 'clean' && id === source.id;
   // A source that carries a header of its own is in sync with a copy that got no second one.
-  return isCheckout || rawId === source.committed?.id ? { state: 'in-sync' } : undefined;
+  return isCheckout || (rawId !== undefined && rawId === source.committed?.id) ? { state: 'in-sync' } : undefined;
 }
 
 /** Undefined where no commit and no deploy accounts for the bytes: the copy was changed on the host. */
@@ -52,6 +54,10 @@ export function classifyByHistory(suspect: Suspect, evidence: Evidence): Verdict
   const other = otherVersions.find((version) => matches(version.id));
   if (other) return { state: 'other-commit', commit: other.commit };
   if (!isAsDeployed || evidence.otherVersions === undefined) return undefined;
-  if (deployedFrom?.relation === 'absent') return { state: 'other-commit', commit: deployedFrom.commit };
+  if (deployedFrom?.relation === 'absent') {
+    return evidence.isShallow
+      ? { state: 'behind', commits: undefined }
+      : { state: 'other-commit', commit: deployedFrom.commit };
+  }
   return { state: 'unreviewed', stillInTree: false };
 }

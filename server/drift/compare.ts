@@ -29,9 +29,10 @@ export class Comparer {
     });
 
     const head = checkout.repo.head ?? '';
+    const history = suspects.size > 0 ? historyVersion(checkout) : [];
     const investigated = await this.verdicts.getAll(
       [...suspects.values()],
-      (suspect) => JSON.stringify([head, suspect]),
+      (suspect) => JSON.stringify([head, history, suspect]),
       (missing) => investigate(checkout, head, missing),
     );
     [...suspects.keys()].forEach((observation, i) => verdicts.set(observation, investigated[i] as Verdict));
@@ -42,6 +43,14 @@ export class Comparer {
     });
     return settleSharedDests(checkout, map, copies);
   }
+}
+
+/** Changes when branches come or go, or more history is fetched. */
+function historyVersion({ disk, repo }: Checkout): number[] {
+  const files = ['shallow', 'packed-refs', 'FETCH_HEAD', 'refs/heads', 'refs/tags', 'reftable'].map(
+    (name) => `${repo.commonDirectory}/${name}`,
+  );
+  return files.map((file) => disk.derive(file, 'version', (_, { changedAt }) => changedAt));
 }
 
 function firstLook(

@@ -20,7 +20,7 @@ export interface Fingerprints {
   /** Of the whole file, as deploys record it. */
   sha256: string;
   /** With nothing stripped. */
-  rawId: string;
+  rawId: string | undefined;
   /** With CRLF line ends made LF. */
   lfId: string | undefined;
 }
@@ -51,13 +51,11 @@ export function fingerprintsOf(
 ): Attempt<Fingerprints> {
   return disk.derive(file, `fingerprints:${String(stripHeader)}`, (path, { size }) =>
     attempt(() => {
-      const [whole, raw] = [createHash('sha256'), blobHash(algorithm, size)];
-      readChunks(path, (bytes) => {
-        whole.update(bytes);
-        raw.update(bytes);
-      });
-      const body = size <= MAX_COMPARED_BYTES ? bodyOf(path, stripHeader) : undefined;
-      return { sha256: whole.digest('hex'), rawId: raw.digest('hex'), lfId: body && blobId(algorithm, withLf(body)) };
+      const whole = createHash('sha256');
+      readChunks(path, (bytes) => whole.update(bytes));
+      const raw = size <= MAX_COMPARED_BYTES ? readBytes(path) : undefined;
+      const lfId = raw && blobId(algorithm, withLf(stripHeader ? strip(raw) : raw));
+      return { sha256: whole.digest('hex'), rawId: raw && blobId(algorithm, raw), lfId };
     }),
   );
 }

@@ -35,7 +35,8 @@ export function classifyEdit(
   const wantedBlob = blobs.get(wanted ?? '');
   const onlyLineEndings = body !== undefined && wantedBlob !== undefined && withLf(body).equals(withLf(wantedBlob));
   const hasMoved = base !== undefined && base !== wanted && !onlyLineEndings;
-  return { state: hasMoved ? 'conflict' : 'edited', onlyLineEndings, base };
+  const mayBeOld = evidence.isShallow && !suspect.deployed.sha256 && evidence.deployedFrom?.id === undefined;
+  return { state: hasMoved ? 'conflict' : 'edited', onlyLineEndings, mayBeOld, base };
 }
 
 /** With no record of the deploy, the version that shares the most lines is taken for it. The newest wins a tie. */

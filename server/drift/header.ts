@@ -32,6 +32,8 @@ export function findHeader(content: Buffer): Header | undefined {
     const match = matchAt(HEADER, head, offset) ?? (line > 0 ? matchAt(HEADER_AT_END, head, offset - 1) : null);
     if (!match?.[1]) continue;
     const end = match.index + match[0].length;
+    // In a file with LF line ends, a CR on the empty line is a command to the shell.
+    if (match[0].includes('\r') && /^[^\n]*(?<!\r)\n/.test(head.slice(0, match.index) + head.slice(end))) continue;
     const source = Buffer.from(match[1], 'latin1').toString();
     return { source, start: match.index, end, line, legacy: line === 0 && head.startsWith('#!', end) };
   }

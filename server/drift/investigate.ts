@@ -32,6 +32,7 @@ export async function investigate(checkout: Checkout, head: string, suspects: re
     const evidence: Evidence = {
       versions: history.versionsOf(suspect.source.path),
       countLacking: history.countLacking,
+      isShallow: checkout.disk.stat(`${checkout.repo.commonDirectory}/shallow`).kind === 'file',
       deployedFrom: from && {
         commit: commit ?? '',
         relation: from.relation,

@@ -20,10 +20,11 @@ export interface Checkout {
 
 export type Verdict =
   | { state: 'in-sync' | 'missing' }
-  | { state: 'behind'; commits: number }
+  /** A shallow clone may not reach back far enough to count. */
+  | { state: 'behind'; commits: number | undefined }
   | { state: 'unreviewed'; stillInTree: boolean }
-  /** `base` is the blob that was deployed, where that can be told. */
-  | { state: 'edited' | 'conflict'; onlyLineEndings: boolean; base: string | undefined }
+  /** `base` is the blob that was deployed, where that can be told. `mayBeOld`: a shallow clone and no record. */
+  | { state: 'edited' | 'conflict'; onlyLineEndings: boolean; mayBeOld: boolean; base: string | undefined }
   | { state: 'other-commit'; commit: string }
   | { state: 'wrong-type'; found: string }
   /** `link` is the dest or one of its parents. */

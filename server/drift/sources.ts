@@ -40,10 +40,9 @@ export class SourceReader {
   async read(checkout: Checkout, names: readonly string[]): Promise<Map<string, Source>> {
     const sources = await mapInSlices(names, (name) => readSource(checkout, name));
     const differing = sources.filter((source) => source.status === 'modified' && !source.unsupported);
-    const attributes = differing.length > 0 ? attributesVersion(checkout) : '';
     const checkins = await this.checkins.getAll(
       differing,
-      (source) => `${attributes} ${source.id} ${source.path}`,
+      (source) => `${attributesVersion(checkout, source.path)} ${source.id} ${source.path}`,
       (missing) =>
         readCheckinIds(
           checkout.git,
@@ -60,9 +59,12 @@ export class SourceReader {
   }
 }
 
-function attributesVersion({ disk, repo }: Checkout): string {
-  const files = [`${repo.root}/.gitattributes`, `${repo.commonDirectory}/config`];
-  return [repo.head, ...files.map((file) => disk.stat(file).changedAt)].join();
+function attributesVersion({ disk, repo }: Checkout, source: string): string {
+  const inTree = ['', ...parentsOf(source).map((parent) => `/${parent}`)].map(
+    (parent) => `${repo.root}${parent}/.gitattributes`,
+  );
+  const files = [...inTree, `${repo.commonDirectory}/config`, `${repo.commonDirectory}/info/attributes`];
+  return files.map((file) => disk.stat(file).changedAt).join();
 }
 
 function readSource(checkout: Checkout, name: string): Source {

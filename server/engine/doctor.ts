@@ -70,7 +70,7 @@ export class Doctor {
 }
 
 /** Whichever groups were asked for, they did not pass on a map that could not be read. */
-const UNREADABLE_MAP = ['map/config', 'map/syntax'];
+const UNREADABLE_MAP = ['map/config', 'map/syntax', 'map/unresolved'];
 
 function judge(inspection: Inspection, facts: Facts, groups: readonly string[]): Report {
   const policy = policyOf(inspection);

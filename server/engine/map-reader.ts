@@ -11,6 +11,7 @@ import type { RepoView } from '../map/view';
 import { mapInSlices, unique } from '../text/collections';
 import { isWithin } from '../text/paths';
 import { CommittedText, isCommitted, isHostSetting } from './committed-text';
+import { joinMaps } from './joint-map';
 import { readShellFile, textWorthScanning } from './shell-files';
 
 export interface Maps {
@@ -77,7 +78,7 @@ export class MapReader {
     }
 
     const committedMap = await this.readCommitted(checkout, view, scans, changed);
-    const joint = this.joint.get([map, committedMap], () => withTargetsOf(committedMap, map, disk));
+    const joint = this.joint.get([map, committedMap], () => joinMaps(committedMap, map, repo.root, disk));
     return { map: joint, workingMap: joint, committedMap, uncommitted };
   }
 
@@ -108,23 +109,4 @@ export class MapReader {
       head.map = new Memo(this.disk);
     }
   }
-}
-
-function withTargetsOf(committed: DeployMap, working: DeployMap, disk: Disk): DeployMap {
-  const kept = new Set(working.lockTargets.map(({ path }) => disk.physical(path)));
-  const dropped = committed.lockTargets.filter(({ path }) => !kept.has(disk.physical(path)));
-  const helper = committed.lockTargets.length > 0 ? committed.helper : working.helper;
-  if (dropped.length === 0) return { ...working, helper };
-
-  const droppedPaths = new Set(dropped.map(({ path }) => disk.physical(path)));
-  const entries = working.entries.map((entry) => {
-    if (!droppedPaths.has(disk.physical(entry.dest)) || working.unsafe.has(entry)) return entry;
-    return { ...entry, lock: true };
-  });
-  // Their lines are HEAD's, and may be others in the working tree.
-  const restored = dropped.map(({ path, declaredAt }) => ({
-    path,
-    declaredAt: declaredAt && { file: declaredAt.file },
-  }));
-  return { ...working, helper, entries, lockTargets: [...working.lockTargets, ...restored], exists: true };
 }

@@ -9,7 +9,7 @@ export async function followRenames(
   missing: readonly string[],
 ): Promise<(string | undefined)[]> {
   if (repo.head === undefined) return missing.map(() => undefined);
-  const exists = (source: string): boolean => disk.stat(`${repo.root}/${source}`).kind !== 'absent';
+  const exists = (source: string): boolean => disk.stat(`${repo.root}/${source}`).kind === 'file';
   const staged = await readStagedRenames(git, repo.head);
   let current: (string | undefined)[] = missing.map((source) => (/^(\/|\.\.|$)/.test(source) ? undefined : source));
   for (let hop = 0; hop < MAX_HOPS; hop++) {

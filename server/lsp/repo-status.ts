@@ -1,6 +1,7 @@
 import type { Report } from '../engine/doctor';
 import { isDrifted } from '../engine/inspector';
 import { worstLock } from '../lock/targets';
+import { isComplete } from '../map/model';
 import type { RepoStatus } from './protocol';
 
 const NOT_CHECKED = ['map/config', 'map/syntax', 'map/unresolved', 'drift/unknown'];
@@ -10,6 +11,7 @@ export function repoStatusOf(root: string, { examined, findings, silenced }: Rep
   if (!examined) return { root, lock: 'unknown', deploying: false, entries: 0, drifted: 0, unchecked, targets: [] };
 
   const { inspection, facts } = examined;
+  const isPartial = facts.head === undefined || !isComplete(facts.map);
   const reported = new Set(findings.filter(({ severity }) => severity !== 'info').map(({ dest }) => dest));
   const excused = new Set(silenced.map(({ dest }) => dest).filter((dest) => !reported.has(dest)));
   const dests = [...inspection.copies.filter(isDrifted).map(({ entry }) => entry.dest), ...facts.orphans.orphans];
@@ -19,7 +21,7 @@ export function repoStatusOf(root: string, { examined, findings, silenced }: Rep
     deploying: inspection.deployer !== undefined,
     entries: inspection.copies.length,
     drifted: facts.head === undefined ? 0 : dests.filter((dest) => !excused.has(dest)).length,
-    unchecked,
+    unchecked: unchecked ?? (isPartial ? 'Part of the map could not be read.' : undefined),
     targets: inspection.targets.map(({ path, flag }) => ({ path, lock: flag.lock })),
   };
 }

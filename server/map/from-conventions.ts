@@ -20,6 +20,7 @@ export function entriesByConvention(
   script: ScriptMap | undefined,
   targets: readonly LockTarget[],
 ): Entry[] {
+  const isDeployed = script?.deployHome !== undefined && view.disk.stat(script.deployHome).kind !== 'absent';
   const entries = conventionsOf(view, script?.deployHome).flatMap((convention) => {
     const template = (source: string, dest: string): Entry => ({
       source,
@@ -31,7 +32,7 @@ export function entriesByConvention(
       lock: false,
       optional: false,
     });
-    return entriesOf(convention, view, targets, template);
+    return entriesOf(convention, view, targets, template, isDeployed);
   });
   // Where two conventions give one dest, the later overrides.
   return [...new Map(entries.map((entry) => [entry.dest, entry])).values()];
@@ -75,12 +76,16 @@ function entriesOf(
   { files, disk, root }: RepoView,
   targets: readonly LockTarget[],
   template: (source: string, dest: string) => Entry,
+  isHostDeployed: boolean,
 ): Entry[] {
   const { source, dest } = convention;
   const below = files.below(source);
-  const { kind } = below.length > 0 ? disk.stat(dest) : { kind: 'absent' };
-  if (kind === 'absent') return [];
-  if (kind === 'link' && !targets.some((target) => isWithin(dest, target.path))) {
+  if (below.length === 0) return [];
+  const { kind } = disk.stat(dest);
+  const holdsTarget = targets.some((target) => isWithin(dest, target.path));
+  // A directory's owner can rename it away, lock and all. That must not read as a plugin which this host doesn't use.
+  if (kind === 'absent' && !(holdsTarget && isHostDeployed)) return [];
+  if (kind === 'link' && !holdsTarget) {
     const real = disk.real(dest);
     if (isWithin(root, real) || disk.stat(real).kind === 'absent') return [{ ...template(source, dest), link: true }];
   }

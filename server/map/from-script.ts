@@ -26,13 +26,22 @@ export function mapFromScript(
   variables: Readonly<Record<string, string>>,
 ): ScriptMap {
   const file = path.join(view.root, source);
-  const script = readRegisterScript(text, shellEnvironment(view, file, variables));
+  const unreadable = new Map<string, string>();
+  const script = readRegisterScript(
+    text,
+    shellEnvironment(view, file, variables, (...failure) => unreadable.set(...failure)),
+  );
   const placeOf = placesIn(file, text);
   const deployHome = deployHomeOf(script.calls, view.machine.home);
   const modesOf = modePolicies(script, text, deployHome);
 
   const declarations: Declaration[] = [];
-  const unresolved: Unresolved[] = [];
+  // It may set the deploy home, and the default would then be the wrong place to look.
+  const unresolved: Unresolved[] = [...unreadable].map(([sourced, cause]) => ({
+    at: { file },
+    text: 'The map',
+    cause: `what ${sourced} sets (${cause})`,
+  }));
   for (const { source: from, dest: to, span, role, service, conditional } of script.calls) {
     if (from.value === undefined || to.value === undefined) {
       const culprit = from.value === undefined ? from : to;

@@ -10,7 +10,10 @@ const PROTECTED: readonly [RegExp, string][] = [
     /\/\.(ssh|gnupg)(\/|$)|\/id_(rsa|dsa|ecdsa|ed25519)$|\.(key|p12|pfx)$|key\.pem$|^\/etc\/ssh\/ssh_host_/i,
     'holds keys',
   ],
-  [/\/\.(env(\.(local|production))?|op\.env|netrc|pgpass|git-credentials)$|\/\.aws\/credentials$/i, 'holds secrets'],
+  [
+    /\/\.(env(\.(?!example|sample|template|dist)[\w-]+)?|op\.env|npmrc|pypirc|netrc|pgpass|git-credentials)$|\/\.aws\/credentials$/i,
+    'holds secrets',
+  ],
   [/^\/etc\/g?shadow$|\/\.?(credentials|oauth_creds)\.json$|\/\.codex\/auth\.json$/i, 'holds secrets'],
   [
     /\/\.hermes\/(profiles\/[^/]+\/)?(auth\.json|auth\/|mcp-tokens\/|[^/]*(oauth|token|secret)[^/]*\.json)/i,

@@ -18,6 +18,7 @@ export function shellEnvironment(
   view: RepoView,
   scriptPath: string,
   pinned: Readonly<Record<string, string>>,
+  onUnreadable?: (file: string, cause: string) => void,
 ): ShellEnvironment {
   const { disk, machine } = view;
   return {
@@ -28,7 +29,11 @@ export function shellEnvironment(
     platform: machine.platform,
     inherited: machine.env,
     pinned,
-    readText: (file) => view.text(file).value,
+    readText(file) {
+      const { value, error } = view.text(file);
+      if (error !== undefined && !file.startsWith('/dev/')) onUnreadable?.(file, error);
+      return value;
+    },
     kindOf(file) {
       const { kind } = disk.stat(disk.real(file));
       return kind === 'file' || kind === 'directory' || kind === 'absent' ? kind : 'other';

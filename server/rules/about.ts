@@ -12,10 +12,10 @@ export function copiesIn<S extends State>({ copies }: Facts, state: S): Copy<Ver
 }
 
 /** A problem sits on the entry's source, or on its declaration where there is no such file. */
-export function aboutEntry(facts: Facts, entry: Entry): Subject {
+export function aboutEntry(facts: Facts, entry: Entry, hasCopy = true): Subject {
   const { source, dest, declaredAt } = entry;
   const hasFile = facts.sources.get(source)?.id !== undefined;
-  const related: Related[] = [{ at: { file: dest }, label: 'The deployed copy' }];
+  const related: Related[] = hasCopy ? [{ at: { file: dest }, label: 'The deployed copy' }] : [];
   if (hasFile && declaredAt) related.push({ at: declaredAt, label: 'Declared here' });
   const at = hasFile ? { file: `${facts.root}/${source}` } : (declaredAt ?? facts.repoPlace);
   return { at, source, dest, declaredAt, related };

@@ -1,6 +1,6 @@
+import { looksSecret } from '../text/secret-names';
 import { calculate, evaluateIndex, integerOf } from './arithmetic';
 import { expandFields } from './fields';
-import { looksSecret } from './inherited';
 import type { Shell } from './shell';
 import { ShellArray } from './shell-array';
 import { type Assignment, type Command, parseAssignment, type Word } from './syntax';

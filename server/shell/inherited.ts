@@ -1,18 +1,12 @@
+import { looksSecret } from '../text/secret-names';
 import type { ShellEnvironment } from './environment';
 import type { Value } from './values';
-
-const SECRET_NAME =
-  /TOKEN|SECRET|PASSW(OR)?D|PASSPHRASE|CREDENTIAL|(API|ACCESS|PRIVATE)KEY|(^|_)(KEY|PASS|PW|AUTH|PAT|DSN|COOKIE|BEARER|SALT|WEBHOOK)S?($|_)|_PWD$|DATABASE_URL/i;
 
 /** Bash sets these itself, to values that depend on the run. */
 const VOLATILE =
   /^([$!_-]|BASH(_\w+|PID|OPTS)?|E?UID|PPID|GROUPS|HOST(NAME|TYPE)|MACHTYPE|S?RANDOM|SECONDS|EPOCH\w+|LINENO|FUNCNAME|PIPESTATUS|OLDPWD|SHLVL|SHELLOPTS|REPLY|OPT(ARG|IND))$/;
 
 export const DEFAULT_SEPARATORS = ' \t\n';
-
-export function looksSecret(name: string): boolean {
-  return SECRET_NAME.test(name);
-}
 
 /** The value of a variable before the script's first line. */
 export function inheritedValue(name: string, environment: ShellEnvironment): Value | undefined {

@@ -35,6 +35,17 @@ test("with --format json, the script's output stays off stdout", () => {
 test.each([
   ['a host edit', (host) => host.append(COPY, '# mine\n'), ['--working-tree']],
   ['uncommitted work', (host) => host.append('ops/paths.py', '# dirty\n'), ['--force']],
+  ['an untracked file in a plugin', (host) => host.write('plugins/guard/new.py', ''), ['--force']],
+  [
+    "an edit to the copy of a line that can't be evaluated",
+    (host) => {
+      host.edit(SCRIPT, (text) =>
+        text.replace('scripts/heartbeat.py', () => 'scripts/$(echo heartbeat | rev | rev).py'),
+      );
+      host.append(COPY, '# mine\n');
+    },
+    ['--working-tree'],
+  ],
   ['an uncommitted script', (host) => host.append(SCRIPT, '# dirty\n'), ['--force']],
   ['a link into the repo', (host) => host.link(COPY, SOURCE), ['--force', '--working-tree']],
   [

@@ -16,7 +16,7 @@ export async function deployByScript(
 ): Promise<ExitCode> {
   const { out } = narrator;
   const report = await operator.examine();
-  const plan = planScript(report.examined, flags);
+  const plan = await planScript(report.examined, flags);
   const shown = command.map(shellWord).join(' ');
   narrator.add({ deployer: 'script', command });
   out.line(['bold', `Deploying ${shortCommit(report.examined.facts.head ?? '')}`], ['dim', ` with ${shown}`]);

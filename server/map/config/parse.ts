@@ -1,6 +1,7 @@
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
 import type * as z from 'zod/mini';
+import { groupBy } from '../../text/collections';
 import { didYouMean } from '../../text/nearest';
 import { placesIn, type Place } from '../../text/place';
 import type { MapError } from '../model';
@@ -30,7 +31,7 @@ export function parseConfig(file: string, text: string, ruleIds: readonly string
   const root = parseTree(text, syntaxErrors, { allowTrailingComma: true, allowEmptyContent: true });
   const locate = (path: JSONPath): Place => {
     const node = nodeAt(root, path);
-    return node ? placeOf({ start: node.offset, end: node.offset + node.length }) : { file };
+    return node ? placeOf(spanOf(node)) : { file };
   };
 
   const value: unknown = root ? getNodeValue(root) : {};
@@ -40,10 +41,28 @@ export function parseConfig(file: string, text: string, ruleIds: readonly string
   const errors: MapError[] = syntaxError
     ? [{ at: placeOf(spanOf(syntaxError)), message: `it is not valid JSON: ${describeSyntax(syntaxError)}` }]
     : [
+        ...repeatedKeys(root).map((key) => ({
+          at: placeOf(spanOf(key)),
+          message: `the key "${String(key.value)}" is given twice`,
+        })),
         ...faults.map(({ path, ...fault }) => ({ at: locate(path), ...fault })),
         ...faultsOfMeaning(config, ruleIds).map(({ path, ...fault }) => ({ at: locateKept(path), ...fault })),
       ];
-  return { config, errors, placeOf: locateKept };
+  // A file that doesn't parse has no say in whether that is reported.
+  return { config: syntaxError ? withoutSilencingOfItself(config) : config, errors, placeOf: locateKept };
+}
+
+function withoutSilencingOfItself({ rules = {}, ignore = [], ...rest }: Config): Config {
+  const others = Object.entries(rules).filter(([id]) => id !== 'map/config');
+  return { ...rest, rules: Object.fromEntries(others), ignore: ignore.filter(({ rule }) => rule !== 'map/config') };
+}
+
+/** JSON lets the later one win in silence, which would drop a whole list of entries. */
+function repeatedKeys(node: Node | undefined): Node[] {
+  const children = node?.children ?? [];
+  const keys = node?.type === 'object' ? children.flatMap((property) => property.children?.[0] ?? []) : [];
+  const repeats = [...groupBy(keys, (key): unknown => key.value).values()].flatMap((alike) => alike.slice(1));
+  return [...repeats, ...children.flatMap(repeatedKeys)];
 }
 
 /** A key stands for its value, which may fill many lines. What is absent falls back on its parent. */
@@ -53,7 +72,7 @@ function nodeAt(root: Node | undefined, path: JSONPath): Node | undefined {
   return node.parent?.type === 'property' ? node.parent.children?.[0] : node;
 }
 
-function spanOf({ offset, length }: ParseError): { start: number; end: number } {
+function spanOf({ offset, length }: ParseError | Node): { start: number; end: number } {
   return { start: offset, end: offset + length };
 }
 

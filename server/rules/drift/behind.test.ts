@@ -63,3 +63,14 @@ test('it is an error for a locked entry', async () => {
   host.commitChange('ops/hooks/pre-commit');
   expect(await host.verdicts()).toContain('error drift/behind');
 });
+
+test('a shallow clone that lacks the deployed commit says behind, with no count', async () => {
+  const host = sampleHost();
+  host.commitChange();
+  host.git('clone', '-q', '--depth', '1', `file://${host.repo}`, host.path('~/shallow'));
+  host.remove('.git');
+  host.run('mv', host.path('~/shallow/.git'), '.git');
+  expect((await host.finding()).message).toBe(`${COPY} is behind ${SOURCE}.`);
+  host.remove('~/.agent/state');
+  expect((await host.finding()).message).toContain('shallow');
+});

@@ -11,7 +11,7 @@ export const behind: Rule = {
     copiesIn(facts, 'behind').map(({ entry, verdict }) => ({
       ...aboutEntry(facts, entry),
       level: errorIfLocked(entry),
-      message: `${facts.show(entry.dest)} is ${count(verdict.commits, 'commit')} behind ${facts.show(entry.source)}.`,
+      message: `${facts.show(entry.dest)} is ${verdict.commits === undefined ? '' : `${count(verdict.commits, 'commit')} `}behind ${facts.show(entry.source)}.`,
       remedy: RUN_DEPLOY,
     })),
 };

@@ -21,6 +21,7 @@ test('a copy saved with CRLF says that only line endings differ', async () => {
 
 test.each([
   ["code on the header's third line", (text) => text.replace('update.sh\n\n', 'update.sh\nimport evil\n')],
+  ["a CR on the header's third line", (text) => text.replace('update.sh\n\n', 'update.sh\n\r\n')],
   ['a copy written anew', () => 'print("mine")\n'],
 ])('%s is an edit, and nothing else', async (_, change) => {
   const host = sampleHost();

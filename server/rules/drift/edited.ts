@@ -11,10 +11,11 @@ export const edited: Rule = {
     'The change is in no commit, and a deploy would wipe it, so `deploy` refuses short of `--force`. Agents edit a ' +
     'deployed `SKILL.md` by design: that is only info.',
   check: (facts) =>
-    copiesIn(facts, 'edited').map(({ entry, verdict: { onlyLineEndings } }) => ({
-      ...aboutHostEdit(facts, entry),
-      message: `${facts.show(entry.dest)} was edited on this host${onlyLineEndings ? ': only line endings differ' : ''}.`,
-    })),
+    copiesIn(facts, 'edited').map(({ entry, verdict: { onlyLineEndings, mayBeOld } }) => {
+      const doubt = mayBeOld ? ", or is older than this shallow clone's history" : '';
+      const message = `${facts.show(entry.dest)} was edited on this host${onlyLineEndings ? ': only line endings differ' : doubt}.`;
+      return { ...aboutHostEdit(facts, entry), message };
+    }),
 };
 
 export function aboutHostEdit(facts: Facts, entry: Entry): Omit<Problem, 'message'> {

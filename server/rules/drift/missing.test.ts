@@ -25,3 +25,9 @@ test("a plugin's manifest is required, and its other files are not", async () =>
   host.remove('~/.hermes/plugins/guard/plugin.yaml');
   expect(await host.finding()).toMatchObject({ rule: 'drift/missing', source: 'plugins/guard/plugin.yaml' });
 });
+
+test('a locked plugin whose directory was renamed away is missing', async () => {
+  const host = sampleHost({ helper: true });
+  host.run('mv', host.path('~/.hermes/plugins/guard'), host.path('~/.hermes/plugins/aside'));
+  expect(await host.verdicts()).toContain('error drift/missing');
+});

@@ -12,7 +12,7 @@ export const missing: Rule = {
     copiesIn(facts, 'missing')
       .filter((copy) => !lacksSource(facts, copy))
       .map(({ entry }) => ({
-        ...aboutEntry(facts, entry),
+        ...aboutEntry(facts, entry, false),
         level: errorIfLocked(entry),
         message: `${facts.show(entry.dest)} is missing: ${facts.show(entry.source)} is not deployed.`,
         remedy: RUN_DEPLOY,

@@ -10,7 +10,8 @@ export const unknown: Rule = {
     'What could not be checked is never a pass. Submodules, Git LFS and sources under other git filters are not ' +
     "supported. A repo that belongs to another user is not read unless git's `safe.directory` allows it.",
   check(facts) {
-    if (facts.head === undefined) return [unreadableRepo(facts.repoPlace, 'it has no commits', 'Commit the sources.')];
+    if (facts.head === undefined)
+      return [unreadableRepo(facts.repoPlace, 'it has no commits, or HEAD is broken', 'Commit the sources.')];
     const remedy = 'Remove that cause, or take the path out of the map.';
     const copies = copiesIn(facts, 'unknown').flatMap(({ entry, verdict: { cause } }) =>
       cause === undefined

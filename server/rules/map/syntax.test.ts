@@ -10,3 +10,13 @@ test('a half-typed line is one finding; the other entries stay, and nothing is c
   expect(await host.verdicts()).toEqual(['error map/syntax', 'warning drift/behind']);
   expect(syntax.at.range.start.line + 1).toBe(host.lineOf(SCRIPT, '"ops/paths.py"'));
 });
+
+test.each([
+  ['deleted', (host) => host.remove(SCRIPT)],
+  ['emptied', (host) => host.write(SCRIPT, '')],
+])("a script that is %s is reported, and HEAD's entries are still checked", async (_, damage) => {
+  const host = sampleHost();
+  host.commitChange();
+  damage(host);
+  expect(await host.verdicts()).toEqual(['error map/syntax', 'warning drift/behind']);
+});

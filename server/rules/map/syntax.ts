@@ -10,10 +10,10 @@ export const syntax: Rule = {
   check: ({ map }) => map.syntaxErrors.map(syntaxProblem),
 };
 
-export function syntaxProblem({ at, message }: MapError): Problem {
+export function syntaxProblem({ at, message, remedy = 'Finish or correct this line.' }: MapError): Problem {
   return {
     at,
-    message: `${path.basename(at.file)} can't be read here: ${message}.`,
-    remedy: 'Finish or correct this line.',
+    message: `${path.basename(at.file)} can't be read: ${message.replace(/\.$/, '')}.`,
+    remedy,
   };
 }

@@ -1,3 +1,4 @@
+import { groupBy } from '../../text/collections';
 import type { Rule } from '../rule';
 
 export const unresolved: Rule = {
@@ -9,10 +10,11 @@ export const unresolved: Rule = {
     'whose name says that it is a secret. That entry is not checked, and orphans are not looked for. Give the value ' +
     'under `variables` in `driftlock.json`.',
   check: ({ map }) =>
-    map.unresolved.map(({ at, text, cause, entry }) => ({
+    [...groupBy(map.unresolved, ({ cause }) => cause).values()].map(([{ at, text, cause, entry }, ...others]) => ({
       at,
       source: entry?.source,
-      message: `${text} can't be evaluated, so it is not checked: ${cause} has no known value.`,
+      related: others.map((other) => ({ at: other.at, label: 'Also needs it' })),
+      message: `${text}${others.length > 0 ? ` and ${others.length} more` : ''} can't be evaluated or checked: ${cause} has no known value.`,
       remedy: 'Give the variable a default, or set it under "variables" in driftlock.json.',
     })),
 };

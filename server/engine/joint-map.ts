@@ -1,0 +1,36 @@
+import type { Disk } from '../host/disk';
+import type { DeployMap } from '../map/model';
+
+/** The working map, with what no uncommitted edit may take away: HEAD's lock targets, and the script as a whole. */
+export function joinMaps(committed: DeployMap, working: DeployMap, root: string, disk: Disk): DeployMap {
+  if (!committed.script || working.script || working.config.script === false)
+    return withTargetsOf(committed, working, disk);
+  const file = `${root}/${committed.script.source}`;
+  const { value: text, error } = disk.text(file);
+  const why = error ?? (text === undefined ? 'it is gone from the working tree' : 'it has no register line left');
+  const lost = {
+    at: { file },
+    message: `${why}, so HEAD's entries are checked`,
+    remedy: 'Restore it, or commit its removal.',
+  };
+  return { ...committed, configErrors: working.configErrors, syntaxErrors: [lost] };
+}
+
+function withTargetsOf(committed: DeployMap, working: DeployMap, disk: Disk): DeployMap {
+  const kept = new Set(working.lockTargets.map(({ path }) => disk.physical(path)));
+  const dropped = committed.lockTargets.filter(({ path }) => !kept.has(disk.physical(path)));
+  const helper = committed.lockTargets.length > 0 ? committed.helper : working.helper;
+  if (dropped.length === 0) return { ...working, helper };
+
+  const droppedPaths = new Set(dropped.map(({ path }) => disk.physical(path)));
+  const entries = working.entries.map((entry) => {
+    if (!droppedPaths.has(disk.physical(entry.dest)) || working.unsafe.has(entry)) return entry;
+    return { ...entry, lock: true };
+  });
+  // Their lines are HEAD's, and may be others in the working tree.
+  const restored = dropped.map(({ path, declaredAt }) => ({
+    path,
+    declaredAt: declaredAt && { file: declaredAt.file },
+  }));
+  return { ...working, helper, entries, lockTargets: [...working.lockTargets, ...restored], exists: true };
+}
