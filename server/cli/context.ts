@@ -1,4 +1,4 @@
-import { NoMapError, type Inspection, type Inspector, type Mapped } from '../engine/inspector';
+import { NoMapError, type CacheUse, type Inspection, type Inspector, type Mapped } from '../engine/inspector';
 import type { Machine } from '../host/machine';
 import type { Output } from './output';
 
@@ -12,12 +12,12 @@ export interface Context {
   out: Output;
 }
 
-export async function requireMaps(inspector: Inspector): Promise<Mapped> {
-  const mapped = await inspector.readMaps();
+export async function requireMaps(inspector: Inspector, cache?: CacheUse): Promise<Mapped> {
+  const mapped = await inspector.readMaps(cache);
   if (!mapped.map.exists && !mapped.committedMap.exists) throw new NoMapError(mapped.checkout.repo.root);
   return mapped;
 }
 
 export async function requireInspection(inspector: Inspector): Promise<Inspection> {
-  return inspector.inspect(await requireMaps(inspector));
+  return inspector.inspect(await requireMaps(inspector, 'update'));
 }

@@ -1,8 +1,6 @@
 import type { Copy } from '../drift/model';
 import type { Examined } from '../engine/doctor';
 import { attempt, sameInode } from '../host/files';
-import type { CommandLine } from '../host/run';
-import type { DeployMap } from '../map/model';
 import { isRootCopy } from '../map/root-copy';
 import type { Change } from '../state/runs';
 import { groupBy } from '../text/collections';
@@ -21,14 +19,6 @@ export interface DeployFlags {
 export interface ScriptPlan extends Plan {
   /** What the script might remove. It is backed up too. */
   atRisk: Change[];
-}
-
-/** The repo's own deploy command; undefined where the built-in deployer does the work. */
-export function scriptCommand({ config: { deploy }, script }: DeployMap): CommandLine | undefined {
-  const command = typeof deploy === 'object' ? deploy.command : deploy;
-  if (command === 'builtin') return undefined;
-  const [program, ...args] = command ?? (script ? ['bash', script.source.replace(/^-/, './-')] : []);
-  return program === undefined ? undefined : [program, ...args];
 }
 
 /** Our forecast of the script's run. It copies the working tree over whatever is there, and we can't make it do less. */

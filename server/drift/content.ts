@@ -1,6 +1,6 @@
 import { createHash, type Hash } from 'node:crypto';
 import type { Disk } from '../host/disk';
-import { attempt, readBytes, readChunks, type Attempt } from '../host/files';
+import { attempt, CHUNK_BYTES, readBytes, readChunks, type Attempt } from '../host/files';
 import { blobHash, blobId } from '../host/git/objects';
 import { findHeader, strip, type Header } from './header';
 
@@ -28,17 +28,21 @@ export interface Fingerprints {
 export function contentOf(disk: Disk, file: string, algorithm: string, stripHeader: boolean): Attempt<Content> {
   return disk.derive(file, stripHeader ? 'body' : 'content', (path, { size }) =>
     attempt(() => {
-      const found: Omit<Content, 'id'> & { hash?: Hash } = { header: undefined, isLfsPointer: false };
+      const content: Content = { id: '', header: undefined, isLfsPointer: false };
+      const large: { hash?: Hash } = {};
       readChunks(path, (bytes) => {
-        if (found.hash) return void found.hash.update(bytes);
-        found.header = findHeader(bytes);
-        const { start, end } = (stripHeader ? found.header : undefined) ?? { start: 0, end: 0 };
-        found.hash = blobHash(algorithm, size - (end - start));
-        if (start > 0) found.hash.update(bytes.subarray(0, start));
-        found.hash.update(bytes.subarray(end));
-        found.isLfsPointer = size < 2048 && bytes.toString('latin1', end, end + LFS_POINTER.length) === LFS_POINTER;
+        if (large.hash) return void large.hash.update(bytes);
+        content.header = findHeader(bytes);
+        const { start, end } = (stripHeader ? content.header : undefined) ?? { start: 0, end: 0 };
+        const [lead, rest] = [bytes.subarray(0, start), bytes.subarray(end)];
+        if (bytes.length >= size && bytes.length < CHUNK_BYTES) content.id = blobId(algorithm, lead, rest);
+        else
+          large.hash = blobHash(algorithm, size - (end - start))
+            .update(lead)
+            .update(rest);
+        content.isLfsPointer = size < 2048 && rest.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER;
       });
-      return { id: found.hash?.digest('hex') ?? '', header: found.header, isLfsPointer: found.isLfsPointer };
+      return large.hash ? { ...content, id: large.hash.digest('hex') } : content;
     }),
   );
 }

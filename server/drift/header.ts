@@ -14,6 +14,8 @@ export interface Header {
 
 /** A header is looked for, and stamped, only this far into a file. */
 const HEAD_BYTES = 16_384;
+const SHORT_HEAD_BYTES = 768;
+const SIX_LINES = /^(?:[^\n]*\n){6}/;
 const BOM = '\xEF\xBB\xBF';
 const PYTHON_CODING = /^[ \t\f]*#.*?coding[:=][ \t]*[-\w.]/;
 const COMMENT_OR_BLANK = /^[ \t\f]*(#|\r?\n)/;
@@ -25,16 +27,17 @@ const HEADER = new RegExp(String.raw`${LINES}\r?\n\r?\n`, 'y');
 const HEADER_AT_END = new RegExp(String.raw`\n${LINES}$`, 'y');
 
 export function findHeader(content: Buffer): Header | undefined {
-  const mark = content.subarray(0, HEAD_BYTES).indexOf('# SOURCE: ');
-  if (mark === -1) return undefined;
-  const head = content.toString('latin1', 0, mark + HEAD_BYTES);
+  // This runs for every copy, and a short head nearly always holds all the lines that matter.
+  const short = content.toString('latin1', 0, SHORT_HEAD_BYTES);
+  const head = SIX_LINES.test(short) ? short : content.toString('latin1', 0, HEAD_BYTES);
+  if (!head.includes('# SOURCE: ')) return undefined;
   for (const [line, offset] of headerOffsets(head).entries()) {
     const match = matchAt(HEADER, head, offset) ?? (line > 0 ? matchAt(HEADER_AT_END, head, offset - 1) : null);
     if (!match?.[1]) continue;
     const end = match.index + match[0].length;
     // In a file with LF line ends, a CR on the empty line is a command to the shell.
     if (match[0].includes('\r') && /^[^\n]*(?<!\r)\n/.test(head.slice(0, match.index) + head.slice(end))) continue;
-    const source = Buffer.from(match[1], 'latin1').toString();
+    const source = /[\x80-\xff]/.test(match[1]) ? Buffer.from(match[1], 'latin1').toString() : match[1];
     return { source, start: match.index, end, line, legacy: line === 0 && head.startsWith('#!', end) };
   }
   return undefined;

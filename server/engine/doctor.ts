@@ -9,7 +9,7 @@ import { policyFor, SILENCING_MARK, type Policy } from '../rules/policy';
 import { groupOf, rankOf, type Finding, type Problem } from '../rules/rule';
 import { isCommitted } from './committed-text';
 import { FactFinder } from './fact-finder';
-import { Inspector, type Inspection } from './inspector';
+import { Inspector, type CacheUse, type Inspection } from './inspector';
 
 export interface Report {
   /** The worst first. */
@@ -32,6 +32,7 @@ export interface ExamineOptions {
   trySudo?: boolean;
   /** Judges the host by HEAD's map, as whatever changes the host must. */
   fromHead?: boolean;
+  mapCache?: CacheUse;
 }
 
 /** Runs the rules on one repo. Every front end gets its findings here. */
@@ -45,11 +46,11 @@ export class Doctor {
   }
 
   /** Undefined in a repo with no map. Rejects with `NotARepoError` outside of a repo. */
-  async examine({ groups = GROUPS, trySudo = false, fromHead = false }: ExamineOptions = {}): Promise<
+  async examine({ groups = GROUPS, trySudo = false, fromHead = false, mapCache }: ExamineOptions = {}): Promise<
     Report | undefined
   > {
     try {
-      const mapped = await this.inspector.readMaps();
+      const mapped = await this.inspector.readMaps(mapCache);
       if (!mapped.map.exists && !mapped.committedMap.exists) return undefined;
       const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
       const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));

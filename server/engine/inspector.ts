@@ -8,8 +8,12 @@ import { Memo } from '../host/memo';
 import { readTargets, type LockState, type Target } from '../lock/targets';
 import type { DeployMap } from '../map/model';
 import { CheckoutReader } from './checkout-reader';
-import { MapReader, type Maps } from './map-reader';
+import { loadMap, saveMap } from './map-cache';
+import type { MapReader, Maps } from './map-reader';
 import { currentWriter } from '../state/writers';
+
+/** Of the map that an earlier command left. Whatever changes the host uses `none`. */
+export type CacheUse = 'none' | 'read' | 'update';
 
 export interface Mapped extends Maps {
   machine: Machine;
@@ -34,7 +38,7 @@ export class NoMapError extends Error {
 export class Inspector {
   readonly disk = new Disk();
   private readonly checkouts: CheckoutReader;
-  private readonly maps: MapReader;
+  private maps: MapReader | undefined;
   private readonly comparer = new Comparer();
   private readonly records = new Memo<DeployRecords>(this.disk);
 
@@ -43,14 +47,22 @@ export class Inspector {
     readonly machine: Machine,
   ) {
     this.checkouts = new CheckoutReader(directory, machine, this.disk);
-    this.maps = new MapReader(machine, this.disk);
   }
 
   /** Rejects with a `GitError` where the repo can't be read. */
-  async readMaps(): Promise<Mapped> {
-    this.disk.beginPass();
+  async readMaps(cache: CacheUse = 'none'): Promise<Mapped> {
+    const { machine, disk } = this;
+    disk.beginPass();
     const checkout = await this.checkouts.read();
-    return { machine: this.machine, checkout, ...(await this.maps.read(checkout)) };
+    const map = cache === 'none' ? undefined : loadMap(checkout, machine);
+    if (map) return { machine, checkout, map, workingMap: map, committedMap: map, uncommitted: [] };
+
+    // The shell parser comes with it, which a cached map spares.
+    const reader = (this.maps ??= new (await import('./map-reader')).MapReader(machine, disk));
+    const maps = await reader.read(checkout);
+    if (cache === 'update' && maps.map === maps.committedMap)
+      saveMap(checkout, machine, maps.map, () => reader.inputs());
+    return { machine, checkout, ...maps };
   }
 
   async inspect(given?: Mapped): Promise<Inspection> {

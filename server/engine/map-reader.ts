@@ -7,12 +7,14 @@ import { chooseCandidates, mayBeShell, scanShell, type ShellScan } from '../map/
 import type { DeployMap } from '../map/model';
 import { readMap } from '../map/read-map';
 import { TrackedFiles } from '../map/tracked-files';
-import type { RepoView } from '../map/view';
+import { workingView, type RepoView } from '../map/view';
 import { mapInSlices, unique } from '../text/collections';
 import { isWithin } from '../text/paths';
 import { CommittedText, isCommitted, isHostSetting } from './committed-text';
 import { joinMaps } from './joint-map';
+import type { MapInputs } from './map-cache';
 import { readShellFile, textWorthScanning } from './shell-files';
+import { readWorkingMap, type Asked } from './working-map';
 
 export interface Maps {
   /** `map` as it was read, where a caller has put HEAD's in its place. */
@@ -27,9 +29,10 @@ export interface Maps {
 
 export class MapReader {
   private readonly shellSources: Memo<string[]>;
-  private readonly working: Memo<{ map: DeployMap; inputs: string[] }>;
+  private readonly working: Memo<ReturnType<typeof readWorkingMap>>;
   private readonly head: Memo<{ text: CommittedText; files: TrackedFiles; map: Memo<DeployMap> }>;
   private readonly joint: Memo<DeployMap>;
+  private asked: Asked | undefined;
   private parseConfig: ConfigParser | undefined;
 
   constructor(
@@ -51,7 +54,7 @@ export class MapReader {
       disk.stat(configFile).kind !== 'absent' ||
       disk.unsavedText(configFile) !== undefined
     ) {
-      this.parseConfig ??= await loadConfigParser((await import('../rules')).RULE_IDS);
+      this.parseConfig ??= await loadConfigParser();
     }
 
     const sources = this.shellSources.get([tracked], () => tracked.all.filter(mayBeShell));
@@ -63,28 +66,34 @@ export class MapReader {
       if (id !== tree.get(source)?.id && tree.get(source)?.kind !== 'link') changed.push(source);
     });
 
-    const view: RepoView = { root: repo.root, files: tracked, machine, disk, text: (file) => disk.text(file) };
     const candidates = chooseCandidates(scans);
-    const { map, inputs } = this.working.get([tracked, JSON.stringify(candidates), this.parseConfig], () => {
-      const read: string[] = [];
-      const text: RepoView['text'] = (file) => (read.push(disk.physical(file)), disk.text(file));
-      const made = readMap({ ...view, text }, candidates, this.parseConfig);
-      const inRepo = read.filter((file) => isWithin(repo.root, file)).map((file) => file.slice(repo.root.length + 1));
-      return { map: made, inputs: inRepo.filter((source) => !isHostSetting(checkout, source)) };
-    });
-    const uncommitted = unique(inputs).filter((source) => !isCommitted(checkout, source));
+    const { map, asked } = this.working.get([tracked, JSON.stringify(candidates), this.parseConfig], () =>
+      readWorkingMap(checkout, machine, candidates, this.parseConfig),
+    );
+    this.asked = asked;
+    const read = unique([...asked.texts].map((file) => disk.physical(file))).filter((file) =>
+      isWithin(repo.root, file),
+    );
+    const uncommitted = read
+      .map((file) => file.slice(repo.root.length + 1))
+      .filter((source) => !isHostSetting(checkout, source) && !isCommitted(checkout, source));
     if (uncommitted.length + changed.length === 0 && tracked.all.length === tree.size) {
       return { map, workingMap: map, committedMap: map, uncommitted };
     }
 
-    const committedMap = await this.readCommitted(checkout, view, scans, changed);
+    const committedMap = await this.readCommitted(checkout, scans, changed);
     const joint = this.joint.get([map, committedMap], () => joinMaps(committedMap, map, repo.root, disk));
     return { map: joint, workingMap: joint, committedMap, uncommitted };
   }
 
+  /** What the last map was made from. */
+  inputs(): MapInputs {
+    const { texts = [], listings = [], variables = [] } = this.asked ?? {};
+    return { texts: [...texts], listings: [...listings], variables: [...variables], paths: this.working.paths() };
+  }
+
   private async readCommitted(
     checkout: Checkout,
-    workingView: RepoView,
     workingScans: ReadonlyMap<string, ShellScan>,
     changed: readonly string[],
   ): Promise<DeployMap> {
@@ -99,7 +108,10 @@ export class MapReader {
     const scans = new Map(workingScans);
     for (const source of changed) scans.set(source, scanShell(source, textWorthScanning(head.text.blob(source))));
 
-    const view: RepoView = { ...workingView, files: head.files, text: (file) => head.text.text(file) };
+    const view: RepoView = {
+      ...workingView(checkout.repo.root, head.files, this.disk, this.machine),
+      text: (file) => head.text.text(file),
+    };
     const candidates = chooseCandidates(scans);
     for (;;) {
       const map = head.map.get([JSON.stringify(candidates), this.parseConfig], () =>

@@ -58,7 +58,7 @@ export function sameInode(a: Stat, b: Stat): boolean {
 
 // Without O_NONBLOCK, a FIFO put in place after our lstat would hang the open.
 const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
-const CHUNK_BYTES = 1 << 20;
+export const CHUNK_BYTES = 1 << 20;
 let chunk: Buffer | undefined;
 
 /** Reads a file of any size in bounded memory. Each chunk is valid only during its call. */

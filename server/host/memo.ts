@@ -20,6 +20,11 @@ export class Memo<T> {
     return last.value;
   }
 
+  /** The paths that were read for the value that is kept. */
+  paths(): string[] {
+    return [...(this.last?.reads.keys() ?? [])];
+  }
+
   private holds(last: NonNullable<typeof this.last>, inputs: readonly unknown[]): boolean {
     if (inputs.length !== last.inputs.length || inputs.some((input, i) => input !== last.inputs[i])) return false;
     for (const [file, stat] of last.reads) if (this.disk.stat(file) !== stat) return false;

@@ -22,7 +22,7 @@ export type CommandLine = readonly [string, ...string[]];
 /** Runs a program with no shell and collects its output. Never rejects. */
 export function run([program, ...args]: CommandLine, { cwd, env, input, timeoutMs }: RunOptions): Promise<RunResult> {
   return new Promise((resolve) => {
-    const child = spawn(program, args, { cwd, env });
+    const child = spawn(program, args, { cwd, env, stdio: [input === undefined ? 'ignore' : 'pipe', 'pipe', 'pipe'] });
     const stdout: Buffer[] = [];
     const stderr: Buffer[] = [];
     const finish = (exitCode: number | undefined, failure?: string): void => {
@@ -40,10 +40,10 @@ export function run([program, ...args]: CommandLine, { cwd, env, input, timeoutM
 
     child.on('error', (error) => finish(undefined, startFailure(program, error)));
     child.on('close', (code, signal) => finish(code ?? undefined, signal ? `ended by ${signal}` : undefined));
-    child.stdout.on('data', (chunk: Buffer) => stdout.push(chunk));
-    child.stderr.on('data', (chunk: Buffer) => stderr.push(chunk));
+    child.stdout?.on('data', (chunk: Buffer) => stdout.push(chunk));
+    child.stderr?.on('data', (chunk: Buffer) => stderr.push(chunk));
     // A program that exits without reading is judged by its exit code.
-    child.stdin.on('error', () => undefined).end(input);
+    child.stdin?.on('error', () => undefined).end(input);
   });
 }
 

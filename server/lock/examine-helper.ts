@@ -6,7 +6,7 @@ import type { Machine } from '../host/machine';
 import { mapFromHelper } from '../map/from-helper';
 import { isGenerated } from '../map/generated-helper';
 import type { DeployMap } from '../map/model';
-import type { RepoView } from '../map/view';
+import { workingView } from '../map/view';
 import { isWithin } from '../text/paths';
 import { askHelper, readInstalledHelper, type HelperAnswer, type InstalledHelper } from './helper';
 import { logOf, recentRefusals, type RefusedUnlock } from './refusal-log';
@@ -60,7 +60,7 @@ export async function examineHelper(
 function read(checkout: Checkout, machine: Machine, map: DeployMap): Reading {
   const { disk, repo, tracked } = checkout;
   const { path, source, token } = map.helper;
-  const view: RepoView = { root: repo.root, files: tracked, machine, disk, text: (file) => disk.text(file) };
+  const view = workingView(repo.root, tracked, disk, machine);
   const { text, targets, tokens, unresolved, errors } = disk.derive(path, 'helper', () => {
     const script = disk.text(path).value ?? '';
     return { text: script, ...mapFromHelper(view, path, script, path) };

@@ -5,7 +5,6 @@ import { CONFIG_FILE } from '../map/config/config-file';
 import { parseConfig } from '../map/config/parse';
 import { scanShell } from '../map/discover';
 import { readRegisterScript } from '../map/script';
-import { RULE_IDS } from '../rules';
 import { deployedCopy, openCopy } from '../rules/header/deployed-copy';
 import { inSource, pastedHeader } from '../rules/header/in-source';
 import { config, configProblem } from '../rules/map/config';
@@ -31,8 +30,7 @@ export function lintOpenText(open: OpenFile, folders: readonly Folder[], machine
   }
 
   const findings = findingsOf(inSource, header ? [pastedHeader(file, printable(name), header)] : []);
-  if (name === CONFIG_FILE)
-    findings.push(...findingsOf(config, parseConfig(file, text, RULE_IDS).errors.map(configProblem)));
+  if (name === CONFIG_FILE) findings.push(...findingsOf(config, parseConfig(file, text).errors.map(configProblem)));
   if (scanShell(file, text).definesRegister) {
     const placeOf = placesIn(file, text);
     const { errors } = readRegisterScript(text, blindEnvironment(file, folder.path, machine));

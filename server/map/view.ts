@@ -12,6 +12,11 @@ export interface RepoView {
   disk: Disk;
   /** Takes an absolute path, in the repo or not. */
   text(file: string): Attempt<string | undefined>;
+  list(directory: string): Attempt<readonly string[]>;
+}
+
+export function workingView(root: string, files: TrackedFiles, disk: Disk, machine: Machine): RepoView {
+  return { root, files, machine, disk, text: (file) => disk.text(file), list: (directory) => disk.list(directory) };
 }
 
 export function shellEnvironment(
@@ -38,6 +43,6 @@ export function shellEnvironment(
       const { kind } = disk.stat(disk.real(file));
       return kind === 'file' || kind === 'directory' || kind === 'absent' ? kind : 'other';
     },
-    list: (directory) => disk.list(directory).value ?? [],
+    list: (directory) => view.list(directory).value ?? [],
   };
 }

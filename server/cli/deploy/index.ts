@@ -1,20 +1,48 @@
-import { scriptCommand, type DeployFlags } from '../../deploy/plan-script';
-import { changing } from '../changing';
+import { scriptCommand } from '../../deploy/command';
+import type { DeployFlags } from '../../deploy/plan-script';
+import { inspectIfSettled } from '../../deploy/settled';
+import { Inspector } from '../../engine/inspector';
+import type { DeployMap } from '../../map/model';
+import { count } from '../../text/words';
 import { requireMaps, type Context, type ExitCode } from '../context';
-import { deployBuiltin } from './builtin';
-import { deployByScript } from './by-script';
 
 export interface DeployOptions extends DeployFlags {
   dryRun?: boolean;
   builtin?: boolean;
 }
 
-export function deploy(context: Context, paths: string[], options: DeployOptions): Promise<ExitCode> {
+export async function deploy(context: Context, paths: string[], options: DeployOptions): Promise<ExitCode> {
+  const commandFor = (map: DeployMap): ReturnType<typeof scriptCommand> =>
+    options.builtin || paths.length > 0 ? undefined : scriptCommand(map);
+
+  const inspector = new Inspector(context.directory, context.machine);
+  const mapped =
+    paths.length > 0 || options.dryRun ? undefined : await inspector.readMaps('read').catch(() => undefined);
+  const settled = mapped?.map.exists && !commandFor(mapped.map) && (await inspectIfSettled(inspector, mapped));
+  if (settled) {
+    const { copies, targets } = settled;
+    const locks = targets.length > 0 ? `, ${count(targets.length, 'target')} locked` : '';
+    context.out.json({
+      ok: true,
+      dryRun: false,
+      deployer: 'builtin',
+      changes: [],
+      refusals: [],
+      notes: [],
+      findings: [],
+    });
+    context.out.line(
+      ['green', '✔ '],
+      ['bold', `Nothing to do: ${count(copies.length, 'entry', 'entries')} in sync${locks}.`],
+    );
+    return 0;
+  }
+
+  const { changing } = await import('../changing');
   return changing(context, options.dryRun ?? false, async (operator, narrator) => {
-    const { map } = await requireMaps(operator.doctor.inspector);
-    const command = options.builtin || paths.length > 0 ? undefined : scriptCommand(map);
+    const command = commandFor((await requireMaps(operator.doctor.inspector)).map);
     return command
-      ? deployByScript(operator, narrator, command, options)
-      : deployBuiltin(operator, narrator, paths, options);
+      ? (await import('./by-script')).deployByScript(operator, narrator, command, options)
+      : (await import('./builtin')).deployBuiltin(operator, narrator, paths, options);
   });
 }

@@ -1,4 +1,4 @@
-import { createHash, type Hash } from 'node:crypto';
+import { createHash, hash, type Hash } from 'node:crypto';
 import { GitError, type Git } from './git';
 
 export interface TreeItem {
@@ -32,8 +32,16 @@ export function blobHash(algorithm: string, size: number): Hash {
   return createHash(algorithm).update(`blob ${size}\0`);
 }
 
-export function blobId(algorithm: string, content: Uint8Array): string {
-  return blobHash(algorithm, content.length).update(content).digest('hex');
+const scratch = Buffer.allocUnsafeSlow(1 << 18);
+
+/** Of the parts joined. A small blob is hashed in one call, which costs half of what a `Hash` object does. */
+export function blobId(algorithm: string, first: Uint8Array, second: Uint8Array = scratch.subarray(0, 0)): string {
+  const size = first.length + second.length;
+  const offset = scratch.write(`blob ${size}\0`, 'latin1');
+  if (offset + size > scratch.length) return blobHash(algorithm, size).update(first).update(second).digest('hex');
+  scratch.set(first, offset);
+  scratch.set(second, offset + first.length);
+  return hash(algorithm, scratch.subarray(0, offset + size));
 }
 
 export async function readBlobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number>> {

@@ -13,7 +13,6 @@ export interface ConfigFile {
 export type ConfigParser = (file: string, text: string) => ConfigFile;
 
 /** Loaded on demand: most repos have no config, and `status` should not pay for its schema. */
-export async function loadConfigParser(ruleIds: readonly string[]): Promise<ConfigParser> {
-  const { parseConfig } = await import('./parse');
-  return (file, text) => parseConfig(file, text, ruleIds);
+export async function loadConfigParser(): Promise<ConfigParser> {
+  return (await import('./parse')).parseConfig;
 }

@@ -7,6 +7,7 @@ import { placesIn, type Place } from '../../text/place';
 import type { MapError } from '../model';
 import type { ConfigFile } from './config-file';
 import { validKeysAt } from './json-schema';
+import ruleIds from './rule-ids.json';
 import { configSchema, type Config } from './schema';
 
 interface Fault {
@@ -18,7 +19,7 @@ interface Fault {
 const MAX_NESTING = 100;
 
 /** Never fails: what is invalid is reported and left out, and the rest stays in force. */
-export function parseConfig(file: string, text: string, ruleIds: readonly string[]): ConfigFile {
+export function parseConfig(file: string, text: string): ConfigFile {
   const placeOf = placesIn(file, text);
   const unusable = (error: MapError): ConfigFile => ({ config: {}, errors: [error], placeOf: () => ({ file }) });
   if (text.includes('\0'))
@@ -46,7 +47,7 @@ export function parseConfig(file: string, text: string, ruleIds: readonly string
           message: `the key "${String(key.value)}" is given twice`,
         })),
         ...faults.map(({ path, ...fault }) => ({ at: locate(path), ...fault })),
-        ...faultsOfMeaning(config, ruleIds).map(({ path, ...fault }) => ({ at: locateKept(path), ...fault })),
+        ...faultsOfMeaning(config).map(({ path, ...fault }) => ({ at: locateKept(path), ...fault })),
       ];
   // A file that doesn't parse has no say in whether that is reported.
   return { config: syntaxError ? withoutSilencingOfItself(config) : config, errors, placeOf: locateKept };
@@ -136,7 +137,7 @@ function faultsOf(issue: z.core.$ZodIssue, _: number, all: readonly z.core.$ZodI
   return [{ path, message: `${name}: ${issue.message}` }];
 }
 
-function faultsOfMeaning(config: Config, ruleIds: readonly string[]): Fault[] {
+function faultsOfMeaning(config: Config): Fault[] {
   const namedRules = [
     ...Object.keys(config.rules ?? {}).map((id) => ({ id, path: ['rules', id] })),
     ...(config.ignore ?? []).map(({ rule }, i) => ({ id: rule, path: ['ignore', i, 'rule'] })),

@@ -2,10 +2,18 @@ import type { ShellEnvironment } from '../../shell/environment';
 import { evaluate } from '../../shell/evaluate';
 import { parseRegisterScript } from './half-typed';
 import type { RegisterScript } from './model';
+import { shortenPlainRuns } from './plain-runs';
 import { preservedNames } from './preserved';
 import { RegisterVisitor } from './register-visitor';
 
 export function readRegisterScript(text: string, environment: ShellEnvironment): RegisterScript {
+  const shortened = shortenPlainRuns(text);
+  const script = readEveryLine(shortened.text, environment);
+  const calls = shortened.complete(script.calls);
+  return calls ? { ...script, calls } : readEveryLine(text, environment);
+}
+
+export function readEveryLine(text: string, environment: ShellEnvironment): RegisterScript {
   const parsed = parseRegisterScript(text);
   const { visitor, limit, libraries, variable } = evaluate(parsed, environment, () => new RegisterVisitor());
   const errors = [...parsed.problems, ...visitor.errors.values(), ...(limit ? [limit] : [])];

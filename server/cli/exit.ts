@@ -1,0 +1,15 @@
+import { messageOf, printable } from '../text/words';
+
+/** A command that can't run says why in one line, never with a stack trace. */
+export function exitWith(outcome: Promise<number>): void {
+  // A closed pipe or terminal must not end a deploy before it has relocked.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => undefined);
+
+  outcome.then(
+    (exitCode) => (process.exitCode = exitCode),
+    (error: unknown) => {
+      process.stderr.write(`driftlock: ${printable(messageOf(error))}\n`);
+      process.exitCode = 2;
+    },
+  );
+}

@@ -1,0 +1,43 @@
+import { headerNeeds, originOf } from '../drift/header-origin';
+import type { Copy } from '../drift/model';
+import { modeFault } from '../drift/modes';
+import { findOrphans } from '../drift/orphans';
+import { STATE_FILES } from '../drift/script-state';
+import type { Inspection, Inspector, Mapped } from '../engine/inspector';
+import { readWorkingIds } from '../host/git/checkout';
+import { isComplete } from '../map/model';
+import { journalFile } from '../state/runs';
+
+/**
+ * The usual deploy from cron has nothing to change and nothing to say. This tells so at about the cost of `status`,
+ * with no lock and no plan. At the least doubt it gives undefined, and the deployer proper decides.
+ */
+export async function inspectIfSettled(inspector: Inspector, mapped: Mapped): Promise<Inspection | undefined> {
+  const { checkout, map, committedMap, machine } = mapped;
+  const { disk, repo, git, tree } = checkout;
+  if (map !== committedMap || !isComplete(map) || map.clashes.length > 0 || repo.head === undefined) return undefined;
+  if (disk.stat(journalFile(machine)).kind !== 'absent') return undefined;
+  const recorded =
+    map.deployHome === undefined ? undefined : disk.text(`${map.deployHome}/${STATE_FILES.commit}`).value;
+  if (recorded !== undefined && recorded.trim() !== repo.head) return undefined;
+
+  // Git hashes the sources on another core while we hash the copies.
+  const sources = map.entries.filter(({ link }) => !link).map(({ source }) => source);
+  const [workingIds, inspection] = await Promise.all([readWorkingIds(git, sources), inspector.inspect(mapped)]);
+  const needsHeader = headerNeeds(map, inspection.copies);
+  const isRight = (copy: Copy): boolean => {
+    const { entry, header, verdict, stat } = copy;
+    const hasRightHeader = header
+      ? !header.legacy && originOf(header.source, entry.source, repo.root, machine.home, disk).isRight
+      : !needsHeader(entry);
+    return verdict.state === 'in-sync' && hasRightHeader && modeFault(copy) === undefined && stat.linkCount === 1;
+  };
+  const { orphans, unreadable } = findOrphans(disk, repo.root, map);
+  const isSettled =
+    inspection.deployer === undefined &&
+    orphans.length + unreadable.length === 0 &&
+    inspection.targets.every(({ flag, sharedWith }) => flag.lock === 'locked' && sharedWith === undefined) &&
+    inspection.copies.every(isRight) &&
+    sources.every((source, i) => workingIds?.[i] !== undefined && workingIds[i] === tree.get(source)?.id);
+  return isSettled ? inspection : undefined;
+}
