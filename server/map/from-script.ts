@@ -1,7 +1,8 @@
 import path from 'node:path';
 import { commonest, groupBy } from '../text/collections';
 import { isWithin } from '../text/paths';
-import { placesIn } from '../text/place';
+import { placesIn, type Place } from '../text/place';
+import type { Span } from '../text/span';
 import type { Declaration, MapError, ModePolicy, Unresolved } from './model';
 import { readRegisterScript } from './script';
 import type { RegisterCall, RegisterScript } from './script/model';
@@ -31,7 +32,12 @@ export function mapFromScript(
     text,
     shellEnvironment(view, file, variables, (...failure) => unreadable.set(...failure)),
   );
-  const placeOf = placesIn(file, text);
+  const placers = new Map<string, (span: Span) => Place>();
+  const placerOf = (holder: RegisterCall['file'] = { path: file, text }): ((span: Span) => Place) => {
+    const placer = placers.get(holder.path) ?? placesIn(holder.path, holder.text);
+    placers.set(holder.path, placer);
+    return placer;
+  };
   const deployHome = deployHomeOf(script.calls, view.machine.home);
   const modesOf = modePolicies(script, text, deployHome);
 
@@ -42,7 +48,8 @@ export function mapFromScript(
     text: 'The map',
     cause: `what ${sourced} sets (${cause})`,
   }));
-  for (const { source: from, dest: to, span, role, service, conditional } of script.calls) {
+  for (const { source: from, dest: to, file: holder, span, role, service, conditional } of script.calls) {
+    const placeOf = placerOf(holder);
     if (from.value === undefined || to.value === undefined) {
       const culprit = from.value === undefined ? from : to;
       const entry = { source: from.value ?? from.text, dest: to.value ?? to.text };
@@ -76,7 +83,7 @@ export function mapFromScript(
     deployHome,
     declarations,
     unresolved,
-    errors: script.errors.map(({ span, message }) => ({ at: placeOf(span), message })),
+    errors: script.errors.map(({ span, message }) => ({ at: placerOf()(span), message })),
     preserved: script.preserved,
     modesOf,
     variable: (name) => script.variable(name),

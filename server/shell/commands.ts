@@ -1,13 +1,15 @@
+import { isWithin } from '../text/paths';
 import { assign, DECLARATIONS, declare } from './assignments';
 import { runBuiltin } from './builtins';
 import { expandFields } from './fields';
 import { callFunction } from './functions';
+import { argumentsOf } from './parameters';
 import { inputOfRead } from './read';
 import type { Shell } from './shell';
 import { assignmentsOf, type Command, type Word } from './syntax';
 import { runUtility } from './utilities';
 import { assumed, known } from './values';
-import type { Field } from './visitor';
+import type { Field, ShellFile } from './visitor';
 import { commandIndex, isWrapper } from './wrappers';
 
 /** Notes the functions that a command which we can't follow is given by name. */
@@ -29,12 +31,20 @@ function forgetCollected(shell: Shell, name: string): void {
   }
 }
 
+function libraryOf(shell: Shell): ShellFile | undefined {
+  const { file, call } = shell.frame;
+  if (file.kind !== 'sourced' || file.isDerived || !isWithin(shell.environment.repoRoot, file.path)) return undefined;
+  // The line that calls a wrapper says more than the wrapper's own.
+  return call && argumentsOf(shell).size > 0 ? undefined : file;
+}
+
 function invoke(shell: Shell, node: Command, name: string, args: readonly Field[], wrapped: boolean): void {
   const definition = wrapped ? undefined : shell.functions.get(name)?.at(-1)?.node;
   const { conditional, site, inMain } = shell.place;
   const inFunction = shell.frame.call !== undefined;
   const rehearsal = shell.rehearsing;
-  const call = { name, args, node, definition, wrapped, inFunction, rehearsal, conditional, site, inMain };
+  const library = libraryOf(shell);
+  const call = { name, args, node, definition, wrapped, inFunction, library, rehearsal, conditional, site, inMain };
   if (shell.visitor.command?.(call, shell)) {
     shell.called.add(name);
     forgetCollected(shell, name);

@@ -1,5 +1,6 @@
 /** An index of who writes each variable and who calls each function, made without expanding a word. */
 import { type Effects, findCounters, findEffects, findMention } from './effects';
+import { EnvLoads } from './env-loads';
 import { type Command, forEachInner, literalOf, type Runnable, type Script } from './syntax';
 import { Need, type ShellFile } from './visitor';
 
@@ -62,6 +63,9 @@ export class Outline implements Effects {
   readonly definitions = new Map<string, Unit[]>();
   readonly callers = new Map<string, Unit[]>();
   readonly mentions = new Map<string, Unit[]>();
+  readonly envLoads = new EnvLoads();
+  /** Any variable may be set by these. */
+  readonly envLoaders: Unit[] = [];
   /** Commands whose name is computed. */
   readonly computedCalls: Unit[] = [];
   /** `$NAME` as a command calls no function, for these. */
@@ -113,6 +117,7 @@ export class Outline implements Effects {
     };
     this.units.set(node, unit);
     this.current = unit;
+    if (type !== 'Script' && this.envLoads.note(node)) this.envLoaders.push(unit);
     if (node.type === 'Command') {
       this.indexCommand(unit, node);
       return unit;

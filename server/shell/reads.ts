@@ -10,6 +10,8 @@ export function ownText({ node, file }: Unit): string {
     case 'For':
     case 'ArithmeticFor':
       return file.text.slice(node.pos, node.body.pos);
+    case 'Redirected':
+      return file.text.slice(node.command.end, node.end);
     case 'Case':
       return [node.word, ...node.items.flatMap((item) => item.pattern)].map((word) => word.text).join(' ');
     default:

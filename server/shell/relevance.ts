@@ -41,6 +41,7 @@ export class Relevance {
     this.mark(this.outline.add(file), Need.exact);
     this.calls.refresh();
     this.spend((this.outline.units.size + mentions.size) / 16);
+    for (const unit of this.outline.envLoaders) this.expose(unit, Need.exact);
     for (const [name, units] of callers) {
       if (this.interest(name, Infinity) === Need.none) continue;
       for (const unit of units)

@@ -1,5 +1,7 @@
 import { inFrame } from './branches';
 import { isDotenv, mendDotenv } from './dotenv';
+import { type EnvLoad, filtered } from './env-loads';
+import { expandFields } from './fields';
 import { LimitReached, LIMITS } from './limits';
 import type { Shell } from './shell';
 import { ShellArray } from './shell-array';
@@ -31,10 +33,24 @@ function readFile(shell: Shell, path: string): Omit<ShellFile, 'script'> | undef
 export function source(shell: Shell, [target, ...args]: readonly Value[]): void {
   const path = typeof target === 'string' && target ? shell.resolve(target) : undefined;
   const file = path === undefined ? undefined : load(shell, path, () => readFile(shell, path));
-  if (!file) {
-    shell.runUnknown();
-    return;
+  if (file) runFile(shell, file, args);
+  else shell.runUnknown();
+}
+
+/** `export $(cat FILE)` and its like are taken for `source FILE`, with the care that an env file gets. */
+export function loadEnvFiles(shell: Shell, { files, filters }: EnvLoad): void {
+  for (const { value } of expandFields(shell, files)) {
+    const path = typeof value === 'string' && value ? shell.resolve(value) : undefined;
+    if (path === undefined) continue;
+    const file = load(shell, `env ${path} ${JSON.stringify(filters)}`, () => {
+      const text = shell.environment.readText(path);
+      return text === undefined ? undefined : { path, kind: 'dotenv', text: mendDotenv(filtered(text, filters)) };
+    });
+    if (file) runFile(shell, file, []);
   }
+}
+
+function runFile(shell: Shell, file: ShellFile, args: readonly Value[]): void {
   if (++shell.sourceDepth > LIMITS.sourceDepth) throw new LimitReached(LIMITS.sourceDepth, 'nested sourced files');
   const { variables } = shell;
   const outerArguments = variables.get(ARGUMENTS);
@@ -51,7 +67,10 @@ export function evaluateText(shell: Shell, args: readonly Value[]): boolean {
   const text = known(join(args, ' '));
   const { frame } = shell;
   const kind = frame.file.kind === 'dotenv' ? 'dotenv' : 'sourced';
-  const file = text === undefined ? undefined : load(shell, `eval ${text}`, () => ({ ...frame.file, kind, text }));
+  const file =
+    text === undefined
+      ? undefined
+      : load(shell, `eval ${text}`, () => ({ ...frame.file, kind, text, isDerived: true }));
   if (!file || file.script.errors?.length) return false;
   shell.frame = { ...frame, file };
   // Its output may be wanted, so all of it runs.

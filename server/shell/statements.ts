@@ -5,6 +5,7 @@ import { evaluateTest, matchesPattern } from './conditions';
 import { declareSkippedLocals, defineFunction, endsInExit } from './functions';
 import { runArithmeticFor, runFor, runWhile } from './loops';
 import type { Shell } from './shell';
+import { loadEnvFiles } from './sourcing';
 import type { AndOr, Case, If, Pipeline, Redirection, Runnable, Statement } from './syntax';
 import { not, OPAQUE, some, type Truth, type Value } from './values';
 import { Need } from './visitor';
@@ -190,6 +191,8 @@ export function run(shell: Shell, node: Runnable): void {
   shell.need = ownNeed;
   if (shell.inMain) shell.site = node;
   shell.budget.enter();
+  const envLoad = shell.relevance.outline.envLoads.byNode.get(node);
+  if (envLoad) loadEnvFiles(shell, envLoad);
   dispatch(shell, node);
   shell.budget.leave();
   shell.need = need;

@@ -8,6 +8,8 @@ export interface ShellFile {
   script: Script;
   /** `main` is the script under evaluation. Positions in the others mean nothing to its reader. */
   kind: 'main' | 'sourced' | 'dotenv';
+  /** Text that `eval` or backticks made, whose positions are not those of the file at `path`. */
+  isDerived?: boolean;
 }
 
 /** How much a command matters. The evaluator skips what no visitor's command depends on. */
@@ -49,6 +51,8 @@ export interface Call extends Place {
   /** Behind `sudo`, `command`, `env` or the like, where no function can be meant. */
   wrapped: boolean;
   inFunction: boolean;
+  /** The sourced repo file that the positions of `node` refer to. Unset in a function that works on its arguments. */
+  library: ShellFile | undefined;
   /** The body of a loop of unknown length is first walked to see what it changes. Record nothing then. */
   rehearsal: boolean;
 }

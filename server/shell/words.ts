@@ -32,7 +32,7 @@ function substitute(shell: Shell, { script, text }: CommandExpansionPart): Value
     return unknownText(shell, text);
   }
   const output = inSubshell(shell, true, () => {
-    if (script.source !== undefined) shell.frame.file = { ...shell.frame.file, kind: 'sourced' };
+    if (script.source !== undefined) shell.frame.file = { ...shell.frame.file, kind: 'sourced', isDerived: true };
     runStatements(shell, script.commands);
   });
   if (typeof output !== 'string' && output.cause === OPAQUE.cause) return unknownText(shell, text);

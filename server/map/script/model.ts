@@ -11,7 +11,8 @@ export interface Argument {
 }
 
 export interface RegisterCall {
-  /** For a call in a sourced file, the spans are those of the `source` command. */
+  /** The sourced repo file that the spans refer to. A call in a file outside the repo has those of `source`. */
+  file?: { path: string; text: string };
   span: Span;
   source: Argument;
   dest: Argument;

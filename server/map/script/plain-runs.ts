@@ -36,7 +36,7 @@ export function shortenPlainRuns(original: string): Shortened {
     const unseen = new Set(runs.keys());
     for (const call of calls) {
       completed.push(call);
-      const run = runs.get(call.span.start);
+      const run = call.file ? undefined : runs.get(call.span.start);
       if (!run) continue;
       const { destBase } = call;
       if (

@@ -45,8 +45,15 @@ export class RegisterVisitor implements Visitor {
     }
     if (this.calls.length === LIMITS.items) throw new LimitReached(LIMITS.items, 'register calls');
 
-    const { site: span, conditional } = call;
-    const entry: RegisterCall = { span, source: toArgument(source, call), dest: toArgument(dest, call), conditional };
+    const { library, node, conditional } = call;
+    const place = library ? { site: { start: node.pos, end: node.end }, inMain: true, conditional } : call;
+    const entry: RegisterCall = {
+      span: place.site,
+      source: toArgument(source, place),
+      dest: toArgument(dest, place),
+      conditional,
+    };
+    if (library) entry.file = { path: library.path, text: library.text };
     const lead = second?.lead;
     if (lead !== undefined && entry.dest.value !== undefined && lead !== entry.dest.value) entry.destBase = lead;
     if (role !== undefined) entry.role = role;

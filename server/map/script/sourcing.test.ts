@@ -39,13 +39,62 @@ it('lets no secret out, nor any other value that is not in a path', () => {
   );
 });
 
-it('places the calls of a sourced file on the source command', () => {
-  const line = 'source "$(dirname "$0")/map.sh"';
-  const files = { '/repo/ops/map.sh': 'register a "$D/$(basename "$BASH_SOURCE")"\nreturn\nregister b /b' };
-  const span = { start: 5, end: 5 + line.length };
-  expect(read(`D=/d\n${line}`, { files }).calls).toMatchObject([
-    { span, source: { span }, dest: { span, value: '/d/map.sh' } },
+it('places the calls of a sourced repo file on their own lines', () => {
+  const line = 'register a "$D/$(basename "$BASH_SOURCE")"';
+  const files = { '/repo/ops/map.sh': `# the map\n${line}\nreturn\nregister b /b` };
+  expect(read('D=/d\nsource "$(dirname "$0")/map.sh"', { files }).calls).toMatchObject([
+    {
+      file: { path: '/repo/ops/map.sh' },
+      span: { start: 10, end: 10 + line.length },
+      source: { span: { start: 19, end: 20 } },
+      dest: { value: '/d/map.sh' },
+    },
   ]);
+});
+
+it.each([
+  ['a file outside the repo', { '/etc/map.sh': 'register a /a' }, ':', '. /etc/map.sh'],
+  ['text that eval made', { '/repo/map.sh': 'eval "register a /a"' }, ':', '. map.sh'],
+  ['a wrapper', { '/repo/lib.sh': 'tool() { register "$1" "/$1"; }' }, '. lib.sh', 'tool a'],
+])("places a call in %s on the script's line that led there", (_, files, before, line) => {
+  const [call] = read(`${before}\n${line}`, { files }).calls;
+  expect(call?.file).toBeUndefined();
+  expect(call?.span).toEqual({ start: before.length + 1, end: before.length + 1 + line.length });
+});
+
+const afterLoading = (load: string) => `ROOT=/repo\n${load}\nD="\${D:-/default}"\nregister a "$D/a"`;
+
+it.each([
+  "export $(grep -v '^#' .env | xargs)",
+  'export $(cat .env)',
+  'export `cat .env`',
+  'export $(<.env)',
+  'export $(xargs <"$ROOT/.env")',
+  '[ -f .env ] && export $(sed -e "s/#.*//" -e "/^$/d" .env | xargs) || true',
+  'eval "$(cat .env)"',
+  'eval "$(sed \'s/^/export /\' "$(dirname "$0")/../.env")"',
+  "set -a; source <(grep -E '^[A-Z_]+=' .env); set +a",
+  '. /dev/stdin <<<"$(cat .env)"',
+  'while IFS== read k v; do export "$k=$v"; done < .env',
+  'while read -r line; do [[ $line == \\#* ]] && continue; eval "$line"; done < <(grep = "$ROOT/.env")',
+  'load() { local k v; while IFS== read -r k v; do printf -v "$k" %s "$v"; done <"$1"; }; load "$ROOT/.env"',
+  'for pair in $(cat .env); do export "$pair"; done',
+  'settings=$(cat "$ROOT/.env"); eval "$settings"',
+])('reads the env file that is loaded by %s', (load) => {
+  const host = withDotenv('# settings\nAPI_KEY=hunter2\nD=/file\n');
+  expect(calls(afterLoading(load), host)).toEqual(['a /file/a']);
+  expect(calls(afterLoading(load))).toEqual(['a /default/a']);
+  expect(read(afterLoading(load), host).variable('API_KEY')).toBeUndefined();
+});
+
+it.each([
+  "export $(grep '^API_' .env | xargs)",
+  'env $(cat .env) ./other.sh',
+  'while read -r line; do echo "$line"; done <.env',
+  'export COUNT=$(grep -c . .env)',
+  'eval "$(ssh-agent -s)"',
+])('does not take %s for setting the deploy home', (load) => {
+  expect(calls(afterLoading(load), withDotenv('API_KEY=hunter2\nD=/file\n'))).toEqual(['a /default/a']);
 });
 
 it('follows a wrapper that a sourced file defines', () => {

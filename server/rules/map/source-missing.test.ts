@@ -19,3 +19,10 @@ test('a source that never existed is not also a missing copy', async () => {
   host.register('register "ops/typo.py" "$AGENT_HOME/scripts/typo.py"');
   expect(await host.verdicts()).toEqual(['error map/source-missing']);
 });
+
+test('a line of a sourced file is reported in that file', async () => {
+  const host = sampleHost();
+  host.write('ops/more.sh', '# more entries\nregister "ops/typo.py" "$AGENT_HOME/scripts/typo.py"\n');
+  host.register('. "$ROOT/ops/more.sh"');
+  expect(await host.finding()).toMatchObject({ rule: 'map/source-missing', file: host.path('ops/more.sh'), line: 2 });
+});
