@@ -27,7 +27,7 @@ export function adopt(context: Context, [path = '']: string[]): Promise<ExitCode
     }
 
     const { source, dest } = copy.entry;
-    const adoption = await adoptCopy(report.examined, copy, operator.effects);
+    const adoption = await adoptCopy(report.examined, copy, operator.recordsOf(report), operator.effects);
     narrator.add({ source, dest, adoption });
     if (adoption !== 'unchanged')
       operator.audit(report, { action: 'adopt', outcome: 'done', detail: `${dest} into ${source}` });

@@ -1,12 +1,12 @@
-import { MAX_COMPARED_BYTES, sha256 } from '../drift/content';
+import { MAX_COMPARED_BYTES, sha256, withLf } from '../drift/content';
 import { stripEvenIfDamaged } from '../drift/header';
-import type { Copy } from '../drift/model';
+import type { Checkout, Copy, DeployRecords, Verdict } from '../drift/model';
 import type { Examined } from '../engine/doctor';
 import { lstat, readBytes } from '../host/files';
 import { mergeThreeWays } from '../host/git/merge';
-import { blobId, readBlobs } from '../host/git/objects';
+import { blobId, readBlobs, readTree } from '../host/git/objects';
 import { replaceFile } from '../host/writes';
-import { readRecord, recordFile } from '../state/record';
+import { adoptionsFile, readAdoptions } from '../state/adoptions';
 import { toStored } from '../state/stored';
 import { isWithin } from '../text/paths';
 import type { Effects } from './context';
@@ -18,9 +18,11 @@ export type Adoption = 'unchanged' | 'copied' | 'merged' | 'conflicts';
 export async function adopt(
   { facts, inspection }: Examined,
   { entry, verdict, stat }: Copy,
+  records: DeployRecords,
   { machine, writes }: Effects,
 ): Promise<Adoption> {
-  const { repo, disk, git } = inspection.checkout;
+  const { checkout } = inspection;
+  const { repo, disk, git } = checkout;
   const refused = (message: string, remedy: string): Refused => new Refused([{ dest: entry.dest, message, remedy }]);
   const name = facts.show(entry.dest);
   if (verdict.state === 'in-sync') return 'unchanged';
@@ -44,29 +46,46 @@ export async function adopt(
   );
   if (source?.status !== 'clean' || !isWithin(repo.root, file)) throw dirty;
 
-  const ours = readBytes(file);
-  const baseId = verdict.state === 'conflict' ? verdict.base : undefined;
-  const base = baseId === undefined ? undefined : (await readBlobs(git, [baseId])).get(baseId);
-  const merged = base && (await mergeThreeWays(git, { ours, base, theirs: edited }));
-  if (base && !merged)
+  const { id: headId = '' } = source.committed ?? {};
+  const baseId = await baseOf(checkout, verdict, source.path, records(entry.dest).commit);
+  const base = baseId === undefined || baseId === headId ? undefined : (await readBlobs(git, [baseId])).get(baseId);
+  // Where git gives the checkout CRLF line ends, its blobs have LF, and only like can be merged with like.
+  const isConverted = source.id !== headId;
+  const inGit = (content: Buffer): Buffer => (isConverted ? withLf(content) : content);
+  const merged = base && (await mergeThreeWays(git, { ours: inGit(readBytes(file)), base, theirs: inGit(edited) }));
+  if (base && !merged) {
     throw refused(
       `${name} and its source have both changed, and are not text that can be merged.`,
       'Choose one by hand.',
     );
+  }
+  const content = merged && isConverted ? withCrlf(merged.content) : (merged?.content ?? edited);
 
   const { mode, owner, group } = lstat(file);
   if (blobId(repo.algorithm, readBytes(file)) !== source.id) throw dirty;
-  await replaceFile(writes, file, merged?.content ?? edited, {
+  await replaceFile(writes, file, content, {
     mode,
     owner: machine.isRoot ? { uid: owner, gid: group } : undefined,
   });
-  if (!merged) return 'copied';
 
-  // The copy equals no commit even once the merge is committed. On record, it no longer blocks the deploy that replaces it.
-  const dests = {
-    ...readRecord(machine),
-    [disk.physical(entry.dest)]: { sha256: sha256(copy), commit: repo.head, at: Date.now() },
-  };
-  await replaceFile(writes, recordFile(machine), toStored({ dests }), { mode: 0o600 });
-  return merged.hasConflicts ? 'conflicts' : 'merged';
+  // Once the source's next version is committed, this copy no longer blocks the deploy that replaces it.
+  const dests = { ...readAdoptions(machine), [disk.physical(entry.dest)]: { sha256: sha256(copy), over: headId } };
+  await replaceFile(writes, adoptionsFile(machine), toStored({ dests }), { mode: 0o600 });
+  return merged ? (merged.hasConflicts ? 'conflicts' : 'merged') : 'copied';
+}
+
+/** The blob that the copy's own changes were made to. */
+async function baseOf(
+  { git }: Checkout,
+  verdict: Verdict,
+  source: string,
+  deployedCommit: string | undefined,
+): Promise<string | undefined> {
+  if (verdict.state === 'conflict') return verdict.base;
+  if (verdict.state !== 'unreviewed' || deployedCommit === undefined) return undefined;
+  return (await readTree(git, deployedCommit).catch(() => undefined))?.get(source)?.id;
+}
+
+function withCrlf(content: Buffer): Buffer {
+  return Buffer.from(content.toString('latin1').replaceAll('\n', '\r\n'), 'latin1');
 }

@@ -1,10 +1,14 @@
+import { dirname } from 'node:path';
+import type { Checkout } from '../drift/model';
 import { Disk } from '../host/disk';
 import { lstat } from '../host/files';
 import { readFlags } from '../host/flags';
 import type { Machine } from '../host/machine';
 import { readInstalledHelper, tellHelper, type HelperAnswer } from '../lock/helper';
 import type { DeployMap } from '../map/model';
-import type { Journal } from '../state/runs';
+import { linkIntoRepo } from '../map/unsafe';
+import type { Change, Journal } from '../state/runs';
+import { unique } from '../text/collections';
 import { isWithin } from '../text/paths';
 
 /** The lock helper and the flags, as a deploy uses them. Nothing here is cached. */
@@ -16,8 +20,23 @@ export interface Locks {
   read(paths: readonly string[]): Promise<{ locked: string[]; unlocked: string[] }>;
 }
 
-export function lockSettings(disk: Disk, { helper, lockTargets }: DeployMap): Locks['settings'] {
-  return { helper: helper.path, token: helper.token, targets: lockTargets.map(({ path }) => disk.physical(path)) };
+export function lockSettings({ disk, repo }: Checkout, { helper, lockTargets }: DeployMap): Locks['settings'] {
+  const targets = lockTargets.map(({ path }) => {
+    // A link into the repo is about to become a directory, and the target must be found there afterwards.
+    const link = linkIntoRepo(disk, repo.root, path);
+    return link === undefined ? disk.physical(path) : disk.physical(link) + path.slice(link.length);
+  });
+  return { helper: helper.path, token: helper.token, targets };
+}
+
+/** Adds the flagged paths that the map no longer calls targets. The installed helper may still know them. */
+export async function withLeftoverFlags(locks: Locks, changes: readonly Change[]): Promise<Locks['settings']> {
+  const paths = changes.flatMap(({ dest, before }) =>
+    before.kind === 'absent' ? [dirname(dest)] : [dest, dirname(dest)],
+  );
+  const { targets } = locks.settings;
+  const { locked } = await locks.read(unique(paths).filter((path) => !targets.includes(path)));
+  return { ...locks.settings, targets: [...targets, ...locked] };
 }
 
 /** A flag on the dest, on a parent of it or on a file below it may keep it from being replaced. */
@@ -59,6 +78,6 @@ export async function unlock(locks: Locks, needed: readonly string[]): Promise<v
   const [stuck] = (await locks.read(needed)).locked;
   if (stuck === undefined) return;
   throw new Error(
-    `${locks.settings.helper} did not unlock ${stuck}: ${answer.ok ? 'it is not among its targets' : answer.cause}`,
+    `${locks.settings.helper} did not unlock ${stuck}: ${answer.ok ? 'it is not among its targets, so root must clear that flag' : answer.cause}`,
   );
 }

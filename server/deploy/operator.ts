@@ -2,13 +2,15 @@ import type { DeployRecords } from '../drift/model';
 import { STATE_FILES } from '../drift/script-state';
 import { Doctor, type ExamineOptions, type Report } from '../engine/doctor';
 import { NoMapError } from '../engine/inspector';
+import { attempt } from '../host/files';
+import { GROUPS } from '../rules';
 import { audit, type AuditEvent } from '../state/audit';
 import { nextRunId, readJournal, runDirectory, type Run } from '../state/runs';
 import { apply, type Outcome } from './apply';
 import { bookkeeping } from './bookkeeping';
 import type { Effects } from './context';
 import { wouldLockRepo } from './lock-guards';
-import { lockSettings, relock } from './locks';
+import { lockSettings, relock, withLeftoverFlags } from './locks';
 import type { PlannedChange, Refusal } from './plan';
 import { recover, type Recovery } from './undo';
 import { takeWriterLock } from './writer-lock';
@@ -25,6 +27,9 @@ export interface Execution {
   /** The directory that holds what git does not. */
   backups?: string;
 }
+
+/** Processes and probes have no part in a plan. A command looks at them for its closing words alone. */
+const PLANNING_GROUPS = GROUPS.filter((group) => group !== 'runtime');
 
 /** What every command that changes the host shares: the writer's lock, recovery, a fresh look, and the audit log. */
 export class Operator {
@@ -44,7 +49,12 @@ export class Operator {
     const lock = await takeWriterLock(this.effects.machine);
     if (lock.holder) throw busy(`driftlock (pid ${lock.holder.pid})`);
     try {
-      const journal = readJournal(this.effects.machine);
+      const { value: journal, error: damage } = attempt(() => readJournal(this.effects.machine));
+      if (damage !== undefined) {
+        // That run can't be undone, but the locks need not stay off for it.
+        await this.relock(await this.examine());
+        throw new Error(damage);
+      }
       if (journal) {
         // The script of a killed deploy may still be running.
         await this.examine().catch((error: unknown) => {
@@ -68,7 +78,7 @@ export class Operator {
 
   async reexamine(options: ExamineOptions = {}): Promise<Required<Report>> {
     this.doctor.inspector.disk.cache.sweep(Infinity);
-    const report = await this.doctor.examine(options);
+    const report = await this.doctor.examine({ groups: PLANNING_GROUPS, ...options });
     if (!report) throw new NoMapError(this.directory);
     const { examined } = report;
     if (examined?.facts.head === undefined)
@@ -90,7 +100,7 @@ export class Operator {
     planned: readonly PlannedChange[],
     scriptCommit?: string,
   ): Promise<Execution> {
-    const { machine } = this.effects;
+    const { machine, locksFor } = this.effects;
     const { inspection, facts } = report.examined;
     const { disk } = inspection.checkout;
     const changes = [...planned, ...bookkeeping(inspection, planned, scriptCommit)];
@@ -112,7 +122,7 @@ export class Operator {
         scriptCommit: replacedCommit === '' ? undefined : replacedCommit,
       },
       changes,
-      locks: this.effects.locksFor(lockSettings(disk, facts.map)),
+      locks: locksFor(await withLeftoverFlags(locksFor(lockSettings(inspection.checkout, facts.map)), planned)),
       mayLock: { before: mayLock([]), after: mayLock(planned) },
     };
     const outcome = await apply(work, this.effects);
@@ -133,10 +143,9 @@ export class Operator {
   /** Locks whatever is unlocked, unless that would lock the repo. Tells why something stays unlocked. */
   async relock({ examined }: Required<Report>): Promise<string | undefined> {
     const { facts, inspection } = examined;
-    const { disk } = inspection.checkout;
     const shared = wouldLockRepo(examined, []);
     if (shared) return `the helper would lock the repo through ${facts.show(shared.path)}`;
-    const { unlocked, cause } = await relock(this.effects.locksFor(lockSettings(disk, facts.map)));
+    const { unlocked, cause } = await relock(this.effects.locksFor(lockSettings(inspection.checkout, facts.map)));
     return unlocked.length > 0 ? cause : undefined;
   }
 

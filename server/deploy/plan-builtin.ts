@@ -3,14 +3,17 @@ import { stamp } from '../drift/header';
 import type { Copy, DeployRecords } from '../drift/model';
 import { wantedMode } from '../drift/modes';
 import type { Examined, Report } from '../engine/doctor';
+import type { Disk } from '../host/disk';
 import { sameInode } from '../host/files';
 import type { Entry } from '../map/model';
 import type { Action, Occupant } from '../state/runs';
 import { groupBy } from '../text/collections';
+import { isWithin } from '../text/paths';
 import { count, listSome } from '../text/words';
 import { MAX_DEPLOY_BYTES, readContents } from './contents';
 import { isSame, occupantOf } from './occupant';
 import { directoryWith, occupantFor, type Payload } from './payload';
+import { placeOf } from './places';
 import type { Plan, PlannedChange } from './plan';
 import { planClean } from './plan-clean';
 import type { DeployFlags } from './plan-script';
@@ -33,10 +36,11 @@ export async function planBuiltin(
   records: DeployRecords,
 ): Promise<Plan> {
   const { examined } = report;
+  const { disk } = examined.inspection.checkout;
   const plan: Plan = { changes: [], refusals: mapRefusals(examined), notes: uncommittedNotes(examined, request) };
   const treat = triage(examined, request);
   const writes: Write[] = [];
-  for (const copy of inScope(examined.facts.copies, request.chosen)) {
+  for (const copy of inScope(disk, examined.facts.copies, request.chosen)) {
     const treatment = treat(copy);
     if ('note' in treatment && treatment.note !== undefined) plan.notes.push(treatment.note);
     if (treatment.do === 'refuse') plan.refusals.push(treatment.refusal);
@@ -48,28 +52,47 @@ export async function planBuiltin(
     const message = `These sources hold more than the limit of ${MAX_DEPLOY_BYTES >> 30} GiB for one deploy.`;
     return { ...plan, refusals: [...plan.refusals, { message, remedy: 'Deploy them in parts, by path.' }] };
   }
-  plan.changes = [...groupBy(payloads, ([copy]) => placeOf(copy)).values()].flatMap(
+  plan.changes = [...groupBy(payloads, ([copy]) => placeOf(disk, copy)).values()].flatMap(
     (group) => changeFor(examined, group, records) ?? [],
   );
+  for (const change of plan.changes.filter(({ after }) => after.kind === 'directory'))
+    reviewConversion(examined, change, request, plan);
   if (request.chosen) return plan;
   const cleaning = planClean(report, records);
+  // An orphan in a directory that is replaced whole goes with that directory.
+  const replaced = plan.changes.filter(
+    ({ before, after }) => before.kind === 'directory' || after.kind === 'directory',
+  );
+  const quarantined = cleaning.changes.filter(({ dest }) => !replaced.some((change) => isWithin(change.dest, dest)));
   return {
-    changes: [...plan.changes, ...cleaning.changes],
+    changes: [...plan.changes, ...quarantined],
     refusals: plan.refusals,
     notes: [...plan.notes, ...cleaning.notes],
   };
 }
 
-/** What must be replaced: the dest, or its parent that links into the repo. */
-function placeOf({ entry, verdict }: Copy): string {
-  return verdict.state === 'linked' ? verdict.link : entry.dest;
+/** A directory of copies takes the place of a link or a file. */
+function reviewConversion(
+  { facts: { show } }: Examined,
+  { dest, before, recorded }: PlannedChange,
+  { force }: BuiltinRequest,
+  plan: Plan,
+): void {
+  if (before.kind === 'link') {
+    plan.notes.push(
+      `${show(dest)} will hold committed entries only. Whatever else is in ${show(before.target)} stays there.`,
+    );
+  } else if (before.kind === 'file' && before.sha256 !== recorded?.sha256 && !force) {
+    const remedy = 'Move it out of the way, or pass --force to back it up and replace it.';
+    plan.refusals.push({ dest, message: `${show(dest)} is a file, where a directory belongs.`, remedy });
+  }
 }
 
 /** A linked directory is converted whole, or its other entries would vanish. */
-function inScope(copies: readonly Copy[], chosen: ReadonlySet<Entry> | undefined): readonly Copy[] {
+function inScope(disk: Disk, copies: readonly Copy[], chosen: ReadonlySet<Entry> | undefined): readonly Copy[] {
   if (!chosen) return copies;
-  const places = new Set(copies.filter(({ entry }) => chosen.has(entry)).map(placeOf));
-  return copies.filter((copy) => places.has(placeOf(copy)));
+  const places = new Set(copies.filter(({ entry }) => chosen.has(entry)).map((copy) => placeOf(disk, copy)));
+  return copies.filter((copy) => places.has(placeOf(disk, copy)));
 }
 
 async function payloadsFor(examined: Examined, writes: readonly Write[]): Promise<[Copy, Payload][] | undefined> {
@@ -101,7 +124,7 @@ function changeFor(
 ): PlannedChange | undefined {
   const { disk } = inspection.checkout;
   const [copy, own] = group[0] as [Copy, Payload];
-  const place = placeOf(copy);
+  const place = placeOf(disk, copy);
   const dest = disk.physical(place);
   const isParent = place !== copy.entry.dest;
   const members = group.map(([{ entry }, payload]) => [path.relative(place, entry.dest), payload] as const);
@@ -120,7 +143,7 @@ function changeFor(
     source: isParent ? path.dirname(copy.entry.source) : copy.entry.source,
     before,
     after,
-    precious: !isHeldByGit(copy),
+    precious: !isHeldByGit(copy) || (isParent && before.kind === 'file'),
     recorded: before.kind === 'file' ? records(dest) : undefined,
     payload,
     records: isParent
@@ -132,7 +155,7 @@ function changeFor(
 function actionOf(copy: Copy, before: Occupant, after: Occupant, isShared: boolean): Action {
   if (after.kind === 'link') return 'link';
   if (before.kind === 'absent') return 'create';
-  if (before.kind === 'link' || isShared) return 'convert';
+  if (before.kind === 'link' || after.kind === 'directory' || isShared) return 'convert';
   const isSameContent = after.kind === 'file' && before.sha256 === after.sha256;
   return isSameContent || (copy.verdict.state === 'in-sync' && !copy.header && copy.entry.header === 'none')
     ? 'chmod'

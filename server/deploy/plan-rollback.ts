@@ -17,7 +17,13 @@ export function lastRun(machine: Machine, root: string, ownsDest: (dest: string)
     const changes = run.changes.filter(({ action }) => action !== 'record');
     const isOurs =
       run.repo === root || (lstat(run.repo).kind === 'absent' && changes.some(({ dest }) => ownsDest(dest)));
-    if (isOurs && run.kind !== 'rollback' && !undone.has(id) && (changes.length > 0 || run.kind === 'script'))
+    if (
+      isOurs &&
+      run.kind !== 'rollback' &&
+      run.kind !== 'fix' &&
+      !undone.has(id) &&
+      (changes.length > 0 || run.kind === 'script')
+    )
       return run;
   }
   return undefined;

@@ -48,10 +48,12 @@ export async function planScript(examined: Examined, flags: DeployFlags): Promis
     .filter((copy) => !facts.map.unsafe.has(copy.entry) && (copy.verdict.state !== 'in-sync' || isDirty(copy)))
     .map((copy): Change => {
       const { source } = copy.entry;
-      const dest = disk.physical(copy.entry.dest);
+      // A script writes through a link, so what it leads to is what needs a backup.
+      const dest = disk.real(copy.entry.dest);
       const before = isWithin(facts.root, dest) ? ABSENT : (attempt(() => occupantOf(dest)).value ?? ABSENT);
       const action = copy.verdict.state === 'missing' ? 'create' : 'update';
-      return { action, source, dest, before, after: ABSENT, precious: !isHeldByGit(copy) && before.kind !== 'absent' };
+      const precious = before.kind !== 'absent' && (copy.verdict.state === 'linked' || !isHeldByGit(copy));
+      return { action, source, dest, before, after: ABSENT, precious };
     });
   // A script may bring the helper up to date itself, which --force lets it try.
   if (!flags.force) refusals.push(...staleHelperRefusals(examined, changes));
@@ -71,15 +73,15 @@ function hazardOf(
   const convert = 'Convert it first with `driftlock deploy --builtin`.';
   const isRepoFile =
     isWithin(facts.root, disk.real(dest)) || sameInode(stat, disk.stat(`${facts.root}/${entry.source}`));
-  if (isRepoFile && (entry.origin === 'script' || !force)) {
+  if (isRepoFile) {
     return {
       dest,
       message: `${name} is linked to the repo, so the script would write into the repo.`,
       remedy: convert,
     };
   }
-  if (force || isRootCopy(entry)) return undefined;
-  if (verdict.state === 'linked') {
+  if (isRootCopy(entry)) return undefined;
+  if (verdict.state === 'linked' && !force) {
     return {
       dest,
       message: `${name} is a link, so the script would overwrite ${facts.show(verdict.target)}.`,
@@ -90,8 +92,8 @@ function hazardOf(
     return undefined;
   return {
     dest,
-    message: `${name} may hold an edit, but can't be checked: ${verdict.cause}.`,
-    remedy: 'Make it readable, or pass --force.',
+    message: `${name} may hold an edit, and can be neither checked nor backed up: ${verdict.cause}.`,
+    remedy: 'Make it readable.',
   };
 }
 

@@ -23,5 +23,13 @@ export interface Plan {
 }
 
 export function withoutPayload({ action, dest, source, before, after, precious, recorded }: PlannedChange): Change {
-  return { action, dest, source, before, after, precious, recorded };
+  return {
+    action,
+    dest,
+    source,
+    before,
+    after,
+    precious,
+    recorded: recorded && { sha256: recorded.sha256, commit: recorded.commit },
+  };
 }

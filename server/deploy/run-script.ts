@@ -18,11 +18,12 @@ export interface ScriptRun {
  * `relock` is done, which happens however the command ends.
  */
 export async function runScript(
-  { checkout: { repo, disk }, map }: Inspection,
+  { checkout, map }: Inspection,
   script: { command: CommandLine; precious: Change[]; outputToStderr: boolean; relock: () => Promise<void> },
   effects: Effects,
 ): Promise<ScriptRun> {
   const { machine, writes, interrupt } = effects;
+  const { repo } = checkout;
   const run: Run = {
     id: nextRunId(machine),
     kind: 'script',
@@ -34,7 +35,7 @@ export async function runScript(
     run,
     stagingDirectories: [],
     newDirectories: [],
-    locks: lockSettings(disk, map),
+    locks: lockSettings(checkout, map),
     mayRelock: true,
   };
   try {

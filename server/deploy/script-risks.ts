@@ -7,6 +7,7 @@ import { attempt } from '../host/files';
 import { CONFIG_FILE } from '../map/config/config-file';
 import type { Change } from '../state/runs';
 import { unique } from '../text/collections';
+import { scriptCommand } from './command';
 import { ABSENT, occupantOf } from './occupant';
 
 /**
@@ -35,7 +36,9 @@ export function unownedFiles({ facts: { map, root }, inspection }: Examined): { 
 
 /** Uncommitted work that the script may ship, although no checked entry names it. */
 export async function unlistedWork({ facts: { map }, inspection }: Examined): Promise<string[]> {
-  const { checkout, uncommitted } = inspection;
+  const { checkout, uncommitted, committedMap } = inspection;
+  const isCommandUncommitted =
+    map.config.deploy !== undefined && String(scriptCommand(map)) !== String(scriptCommand(committedMap));
   const ofUnresolved = map.unresolved.flatMap(({ entry }) =>
     entry && checkout.tracked.has(entry.source) ? entry.source : [],
   );
@@ -57,7 +60,7 @@ export async function unlistedWork({ facts: { map }, inspection }: Examined): Pr
           ...directories,
         ]);
   return [
-    ...uncommitted.filter((source) => source !== CONFIG_FILE && source !== map.helper.source),
+    ...uncommitted.filter((source) => (source === CONFIG_FILE ? isCommandUncommitted : source !== map.helper.source)),
     ...ofUnresolved.filter((source) => !isCommitted(checkout, source)),
     ...present.filter((source) => !checkout.tree.has(source) && !/(^|\/)(__pycache__\/|\.)/.test(source)),
   ];

@@ -50,7 +50,8 @@ export function triage(examined: Examined, flags: DeployFlags): (copy: Copy) => 
     const isInHead = entry.link
       ? source?.status !== 'absent' && source?.status !== 'untracked'
       : copy.wanted !== undefined;
-    if (!isInHead && !fromTree) return skip(`${show(entry.source)} is not committed`);
+    if (!isInHead && !fromTree)
+      return { do: 'skip', note: `${show(entry.dest)} is not deployed: HEAD has no ${show(entry.source)}.` };
     if (verdict.state === 'unknown') return skip(verdict.cause ?? 'it could not be checked');
     if (wantsTree && !fromTree && verdict.state === 'in-sync')
       return skip('a locked copy never comes from the working tree');

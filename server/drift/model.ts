@@ -5,6 +5,7 @@ import type { Tree, TreeItem } from '../host/git/objects';
 import type { Repo } from '../host/git/repo';
 import type { Entry } from '../map/model';
 import type { TrackedFiles } from '../map/tracked-files';
+import type { Adopted } from '../state/adoptions';
 import type { Header } from './header';
 
 /** A repo at one commit, and the means to read it. */
@@ -20,7 +21,7 @@ export interface Checkout {
 
 export type Verdict =
   | { state: 'in-sync' | 'missing' }
-  /** A shallow clone may not reach back far enough to count. */
+  /** With no count, git does not hold these very bytes: the clone is shallow, or they were adopted and revised. */
   | { state: 'behind'; commits: number | undefined }
   | { state: 'unreviewed'; stillInTree: boolean }
   /** `base` is the blob that was deployed, where that can be told. `mayBeOld`: a shallow clone and no record. */
@@ -63,6 +64,7 @@ export interface Deployed {
   sha256?: string;
   /** HEAD at the time. */
   commit?: string;
+  adopted?: Adopted;
 }
 
 export type DeployRecords = (dest: string) => Deployed;

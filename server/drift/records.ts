@@ -1,6 +1,7 @@
 import type { Disk } from '../host/disk';
 import { attempt } from '../host/files';
 import type { Machine } from '../host/machine';
+import { adoptionsFile, readAdoptions } from '../state/adoptions';
 import { readRecord, recordFile } from '../state/record';
 import type { DeployRecords } from './model';
 import { readScriptRecord } from './script-state';
@@ -9,11 +10,16 @@ import { readScriptRecord } from './script-state';
 export function readRecords(disk: Disk, machine: Machine, deployHome: string | undefined): DeployRecords {
   // Without our record, git's history still tells most states, and the rest err towards `edited`, which loses nothing.
   const record = disk.derive(recordFile(machine), 'record', () => attempt(() => readRecord(machine)).value ?? {});
+  const adoptions = disk.derive(
+    adoptionsFile(machine),
+    'adoptions',
+    () => attempt(() => readAdoptions(machine)).value ?? {},
+  );
   const scriptRecord = deployHome === undefined ? undefined : readScriptRecord(disk, deployHome);
   return (dest) => {
     const [ours, theirs] = [record[disk.physical(dest)], scriptRecord?.(dest)];
     // Where both name the same bytes, ours knows their commit, and the script's only that of its last run.
     const newer = ours && (!theirs || ours.at >= theirs.at || ours.sha256 === theirs.sha256) ? ours : theirs;
-    return { sha256: newer?.sha256, commit: newer?.commit };
+    return { sha256: newer?.sha256, commit: newer?.commit, adopted: adoptions[disk.physical(dest)] };
   };
 }

@@ -53,7 +53,13 @@ export const diskWrites: Writes = {
     }
   },
   rename: (from, to) => fs.renameSync(from, to),
-  remove: (file) => fs.rmSync(file, { recursive: true, force: true }),
+  remove(file) {
+    try {
+      fs.rmSync(file, { recursive: true, force: true });
+    } catch (error) {
+      if (codeOf(error) !== 'ENOTDIR') throw error;
+    }
+  },
   removeIfEmpty(directory) {
     try {
       fs.rmdirSync(directory);

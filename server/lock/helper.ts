@@ -52,7 +52,7 @@ export function helperCommand(
 
 /** Runs one verb without prompting. Helpers exit 0 after a failure too, so only the flags, read back, tell success. */
 export async function askHelper(helper: InstalledHelper, machine: Machine, ...args: string[]): Promise<HelperAnswer> {
-  if (helper.distrust !== undefined) return { ok: false, cause: `it is not run, because ${helper.distrust}` };
+  if (helper.distrust !== undefined) return { ok: false, cause: `the helper is not run, because ${helper.distrust}` };
   const timeoutMs = args[0] === 'status' ? STATUS_TIMEOUT_MS : FLAG_TIMEOUT_MS;
   // `tellHelper` reads sudo's answer, which is otherwise translated.
   const env = { ...machine.env, LC_ALL: 'C' };

@@ -48,3 +48,37 @@ test.each([
   expect(host.cli('adopt', SOURCE).status).toBe(1);
   expect(host.read(SOURCE)).toBe(source);
 });
+
+test('an edit blocks a deploy until what was adopted is committed, and adopting again merges again', () => {
+  const host = sampleHost();
+  host.edit(COPY, (text) => text.replace('liveness', 'health'));
+  host.commitChange(SOURCE, '# from git\n');
+  host.cli('adopt', SOURCE);
+  host.git('checkout', '.');
+  expect(host.cli('deploy', '--builtin').status).toBe(1);
+  host.cli('adopt', SOURCE);
+  expect(host.read(SOURCE)).toMatch(/health.*# from git/s);
+  host.commitChange(SOURCE, '# revised\n');
+  expect([host.cli('deploy', '--builtin').status, host.hasBackupWith('health')]).toEqual([0, true]);
+});
+
+test('adopting work that was deployed uncommitted keeps the commits made since', () => {
+  const host = sampleHost();
+  host.edit(SOURCE, (text) => text.replace('liveness', 'health'));
+  host.runScript();
+  host.git('checkout', '.');
+  host.commitChange(SOURCE, '# from git\n');
+  host.cli('adopt', SOURCE);
+  expect(host.read(SOURCE)).toMatch(/health.*# from git/s);
+});
+
+test('a checkout with CRLF line ends merges line by line', () => {
+  const host = sampleHost();
+  host.write('.gitattributes', '*.py text eol=crlf\n');
+  host.edit(COPY, (text) => text.replace('liveness', 'health'));
+  host.commitChange(SOURCE, '# from git\n');
+  host.remove(SOURCE);
+  host.git('checkout', SOURCE);
+  expect(host.json('adopt', SOURCE).adoption).toBe('merged');
+  expect(host.read(SOURCE)).toMatch(/health line."""\r\n.*# from git\r\n$/s);
+});

@@ -209,3 +209,20 @@ test('a record from a later release stops a deploy, and is left alone', () => {
   expect(host.cli('deploy')).toMatchObject({ status: 2, stderr: expect.stringContaining('later Driftlock') });
   expect(host.read('~/.local/state/driftlock/record.json')).toBe('{"version":99}');
 });
+
+test.each([
+  ['as it was deployed', '', []],
+  ['edited', '# my edit\n', ['--force']],
+])('a file that has become a directory, its copy %s, is replaced and can come back', (_, edit, flags) => {
+  const host = deployedHost();
+  host.append('~/bin/a.sh', edit);
+  const copy = host.read('~/bin/a.sh');
+  host.remove('bin/a.sh');
+  host.write('bin/a.sh/part', 'part');
+  host.commit();
+  expect(host.cli('deploy', '--dry-run').status).toBe(flags.length);
+  expect(host.cli('deploy', ...flags).status).toBe(0);
+  expect(host.read('~/bin/a.sh/part')).toBe('part');
+  host.cli('rollback');
+  expect(host.read('~/bin/a.sh')).toBe(copy);
+});

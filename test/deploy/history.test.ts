@@ -100,3 +100,10 @@ test('doctor --fix mends modes without giving anyone more access, and leaves con
   expect(host.json('doctor', '--fix').findings.map(({ rule }) => rule)).toEqual(['drift/edited']);
   expect([host.modeOf(COPY), host.modeOf('~/.agent/db/schema.sql')]).toEqual(['750', '664']);
 });
+
+test('a rollback passes over a mode fix, to the deploy before it', () => {
+  const host = deployedHost();
+  fs.chmodSync(host.path('~/bin/a.sh'), 0o777);
+  host.cli('doctor', '--fix');
+  expect([host.cli('rollback').status, host.exists('~/bin/a.sh')]).toEqual([0, false]);
+});

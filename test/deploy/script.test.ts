@@ -46,6 +46,17 @@ test.each([
     },
     ['--working-tree'],
   ],
+  [
+    'a plugin that links into the repo, with a lock',
+    (host) => {
+      host.configure({
+        files: [{ source: 'plugins/guard/__init__.py', dest: '~/.hermes/plugins/guard/__init__.py', lock: true }],
+      });
+      host.link('~/.hermes/plugins/guard', 'plugins/guard');
+    },
+    ['--force'],
+  ],
+  ['an uncommitted command', (host) => host.configure({ deploy: { command: ['sh', '-c', ': >~/ran'] } }), ['--force']],
   ['an uncommitted script', (host) => host.append(SCRIPT, '# dirty\n'), ['--force']],
   ['a link into the repo', (host) => host.link(COPY, SOURCE), ['--force', '--working-tree']],
   [
@@ -102,4 +113,12 @@ test('a signal reaches the script, and its marker is cleared', async () => {
   child.kill('SIGTERM');
   expect(await once(child, 'exit')).toEqual([1, null]);
   expect(await host.verdicts()).toEqual(['warning drift/behind']);
+});
+
+test('--force backs up the file that a linked dest leads to', () => {
+  const host = watchedHost();
+  host.write('~/mine.py', '# my own\n');
+  host.link(COPY, '~/mine.py');
+  host.cli('deploy', '--force');
+  expect(host.hasBackupWith('# my own')).toBe(true);
 });

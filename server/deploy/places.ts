@@ -1,0 +1,16 @@
+import path from 'node:path';
+import type { Copy } from '../drift/model';
+import type { Disk } from '../host/disk';
+
+/** What must be replaced to deploy a copy: its dest, a parent that links into the repo, or a file where a parent belongs. */
+export function placeOf(disk: Disk, { entry, verdict }: Copy): string {
+  if (verdict.state === 'linked') return verdict.link;
+  return (verdict.state === 'missing' ? fileInTheWay(disk, entry.dest) : undefined) ?? entry.dest;
+}
+
+function fileInTheWay(disk: Disk, dest: string): string | undefined {
+  const parent = path.dirname(dest);
+  const { kind } = disk.stat(disk.real(parent));
+  if (kind === 'absent') return fileInTheWay(disk, parent);
+  return kind === 'file' || kind === 'special' ? parent : undefined;
+}
