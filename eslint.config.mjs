@@ -11,12 +11,16 @@ const PURE = { regex: '/host/', allowTypeImports: true, message: 'This layer is 
 /** A layer imports only from those before it. */
 const LAYERS = [
   'text',
+  'secrets',
   'host',
   'state',
   'shell',
+  'python',
   'map',
+  'loads',
   'drift',
   'lock',
+  'runtime',
   'rules',
   'engine',
   'deploy',
@@ -34,7 +38,7 @@ const layerRules = LAYERS.map((name, i) => {
     EDITOR,
     later,
     ...(name === 'host' ? [] : [IO]),
-    ...(['shell', 'rules'].includes(name) ? [PURE] : []),
+    ...(['secrets', 'shell', 'python', 'loads', 'rules'].includes(name) ? [PURE] : []),
   ];
   return { files: [`server/${name}/**`], ignores: TESTS, rules: { 'no-restricted-imports': ['error', { patterns }] } };
 });

@@ -1,6 +1,16 @@
 import fs from 'node:fs';
-import { build, type BuildOptions } from 'esbuild';
+import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { PARSER_FILES } from '../server/host/python-parser';
+
+/** secretlint loads a large crypto library on demand, for a rule that we don't run. */
+const withoutSecretlintExtras: Plugin = {
+  name: 'without-secretlint-extras',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/index-/ }, ({ importer, kind }) =>
+      importer.includes('@secretlint') && kind === 'dynamic-import' ? { external: true } : undefined,
+    );
+  },
+};
 
 const shared: BuildOptions = {
   bundle: true,
@@ -10,6 +20,7 @@ const shared: BuildOptions = {
   // jsonc-parser's CommonJS build hides its requires from bundlers.
   mainFields: ['module', 'main'],
   loader: { '.template': 'text' },
+  plugins: [withoutSecretlintExtras],
   minify: true,
   logLevel: 'warning',
 };

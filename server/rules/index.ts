@@ -18,6 +18,7 @@ import { inSource } from './header/in-source';
 import { legacy } from './header/legacy';
 import { missing as headerMissing } from './header/missing';
 import { wrongSource } from './header/wrong-source';
+import { LINTS } from './lints';
 import { helper } from './lock/helper';
 import { helperStale } from './lock/helper-stale';
 import { helperWritable } from './lock/helper-writable';
@@ -35,6 +36,9 @@ import { syntax } from './map/syntax';
 import { unresolved } from './map/unresolved';
 import { RESERVED_IDS } from './reserved';
 import { groupOf, type Rule, type RulePage } from './rule';
+import { probe } from './runtime/probe';
+import { rootCopy } from './runtime/root-copy';
+import { staleProcess } from './runtime/stale-process';
 
 export const RULES: readonly Rule[] = [
   config,
@@ -71,8 +75,11 @@ export const RULES: readonly Rule[] = [
   helperWritable,
   helperStale,
   refused,
+  staleProcess,
+  rootCopy,
+  probe,
 ];
 
-export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy];
+export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy, ...LINTS];
 export const RULE_IDS: readonly string[] = [...RULE_PAGES.map(({ id }) => id), ...RESERVED_IDS];
-export const GROUPS: readonly string[] = [...new Set(RULES.map(({ id }) => groupOf(id)))];
+export const GROUPS: readonly string[] = [...new Set(RULE_PAGES.map(({ id }) => groupOf(id)))];

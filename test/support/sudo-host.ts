@@ -36,8 +36,10 @@ export class SudoHost extends Scenario {
     const host = new SudoHost();
     const { directory } = host;
     fs.chmodSync(directory, 0o755);
-    fs.copyFileSync(CLI, `${directory}/cli.js`);
-    fs.chmodSync(`${directory}/cli.js`, 0o644);
+    for (const name of fs.readdirSync(path.dirname(CLI))) {
+      fs.copyFileSync(path.join(path.dirname(CLI), name), `${directory}/${name}`);
+      fs.chmodSync(`${directory}/${name}`, 0o644);
+    }
     spawnSync('chown', ['-R', String(UID), host.home]);
 
     const args = ['-m', '--propagation', 'private', 'sh', '-c', SET_UP, 'sh', process.execPath];

@@ -1,0 +1,33 @@
+import type { PythonNode } from '../python/syntax';
+import type { ParsedText } from '../shell/recovery';
+import type { Span } from '../text/span';
+import type { Level, RulePage } from './rule';
+
+export type Language = 'shell' | 'python' | 'sudoers';
+
+/** Each tree is made on first use and shared by all lints, so a lint that first tests the text may cost no parse. */
+export interface LintedFile {
+  language: Language;
+  /** With no BOM, and LF line ends. */
+  text: string;
+  shell(): ParsedText;
+  /** Only for a Python file. The nodes are freed once the lints have run. */
+  python(): PythonNode;
+}
+
+/** It depends on the text alone, and is cached on disk by blob: neither sentence may quote a secret. */
+export interface Hit {
+  span: Span;
+  /** Shown as `<file>: <message>`. */
+  message: string;
+  remedy: string;
+  /** Where it differs from the lint's. */
+  level?: Level;
+  /** Dropped unless the file is the source of a root copy (the helper is one), or where it is the helper. */
+  only?: 'root-copy' | 'not-helper';
+}
+
+/** A rule on the text of one file. It is given files of every language. */
+export interface Lint extends RulePage {
+  lint(file: LintedFile): Hit[];
+}

@@ -1,0 +1,3 @@
+import type { Lint } from './lint';
+
+export const LINTS: readonly Lint[] = [];
