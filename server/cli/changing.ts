@@ -4,11 +4,13 @@ import { hostLocks } from '../deploy/locks';
 import { Operator, Refused, type Execution } from '../deploy/operator';
 import type { Plan, Refusal } from '../deploy/plan';
 import type { Report } from '../engine/doctor';
+import { pendingRestarts } from '../engine/restarts';
 import { whileInterruptible } from '../host/interrupt';
 import { diskWrites } from '../host/writes';
 import type { Finding } from '../rules/rule';
+import { pidList } from '../rules/runtime/stale-process';
 import type { Action } from '../state/runs';
-import { count } from '../text/words';
+import { count, shellWord } from '../text/words';
 import type { Context, ExitCode } from './context';
 import type { Output, Style } from './output';
 import { progressBar } from './progress';
@@ -85,11 +87,22 @@ export class Narrator {
   }
 
   /** Shows what is left to do, and gives the verdict. */
-  conclude({ examined }: Required<Report>, findings: readonly Finding[], ok: boolean, verdict: string): ExitCode {
+  conclude(report: Required<Report>, findings: readonly Finding[], ok: boolean, verdict: string): ExitCode {
     this.add({ findings: findings.map(findingAsJson) });
-    printFindings(this.out, findings, examined.facts.root);
+    printFindings(this.out, findings, report.examined.facts.root);
     this.out.line(ok ? ['green', '✔ '] : ['red', '✖ '], ['bold', verdict]);
+    if (report.examined.facts.runtime) this.nameRestarts(report);
     return ok ? 0 : 1;
+  }
+
+  private nameRestarts(report: Required<Report>): void {
+    const restart = pendingRestarts(report);
+    this.add({ restart });
+    for (const { name, isService, pids } of restart) {
+      const canRestart = report.examined.facts.runtime?.services.some((one) => one.name === name && one.restart);
+      const how = isService && canRestart ? `  driftlock restart ${shellWord(name)}` : '';
+      this.out.line(['yellow', '▲ '], `Needs a restart: ${this.out.path(name)} (${pidList(pids)}).`, ['dim', how]);
+    }
   }
 
   previewed({ changes }: Plan): ExitCode {

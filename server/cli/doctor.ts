@@ -24,7 +24,12 @@ export async function doctor(context: Context, _: string[], options: DoctorOptio
   for (const done of fixes?.done ?? []) out.line(['green', '✔ '], done);
   for (const refusal of fixes?.refused ?? []) out.line(['red', '✖ '], `Not fixed: ${refusal}`);
 
-  const report = await new Doctor(directory, machine).examine({ groups, trySudo: true, mapCache: 'update' });
+  const report = await new Doctor(directory, machine).examine({
+    groups,
+    trySudo: true,
+    remember: true,
+    mapCache: 'update',
+  });
   if (!report) throw new NoMapError(directory);
   if (out.format === 'sarif') out.document(reportAsSarif(report));
   else if (out.format === 'json') out.json({ ...reportAsJson(report), fixes });

@@ -81,6 +81,18 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     "bring a host's edit into the working tree",
     async () => (await import('./adopt')).adopt,
   );
+  add(
+    program,
+    'restart <service>',
+    'restart a service, detached, and confirm that it runs what is deployed',
+    async () => (await import('./restart')).restart,
+  ).option('--timeout <seconds>', 'how long to wait for the new process', '90');
+  add(
+    program,
+    'install <path>',
+    "show a root copy's installer, and run it if you agree",
+    async () => (await import('./install')).install,
+  );
   add(program, 'log', 'show what was deployed, refused and rolled back', async () => (await import('./log')).log);
 
   const helper = program.command('helper').description('the restricted lock helper');

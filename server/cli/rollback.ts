@@ -29,7 +29,7 @@ export function rollback(
     const isDone = narrator.executed(
       await operator.execute(report, { kind: 'rollback', undoes: run?.id }, plan.changes, run?.scriptCommit),
     );
-    const after = await operator.reexamine({ fromHead: true });
+    const after = await operator.doctor.withRuntime(await operator.reexamine({ fromHead: true }));
     const isLocked = after.examined.facts.targets.every(
       ({ flag, stat }) => flag.lock === 'locked' || stat.kind === 'absent' || stat.kind === 'link',
     );

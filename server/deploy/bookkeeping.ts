@@ -9,6 +9,7 @@ import { isWithin } from '../text/paths';
 import { ABSENT } from './occupant';
 import { occupantFor, type Payload } from './payload';
 import type { PlannedChange } from './plan';
+import { revisedReplaced } from './replaced';
 
 /**
  * The changes that keep our record and the script's state files true. They are made with the others, all or nothing.
@@ -45,7 +46,8 @@ export function bookkeeping(
   if (rows.size > 0) {
     const at = Date.now();
     const revised = Object.fromEntries([...rows].map(([dest, row]) => [dest, row && { ...row, at }]));
-    rewrite(recordFile(machine), () => toStored({ dests: { ...readRecord(machine), ...revised } }), 0o600);
+    const replaced = revisedReplaced(inspection, rows.keys(), at);
+    rewrite(recordFile(machine), () => toStored({ dests: { ...readRecord(machine), ...revised }, replaced }), 0o600);
   }
   if (map.deployHome === undefined) return books;
 

@@ -10,6 +10,7 @@ import { groupOf, rankOf, type Finding, type Problem } from '../rules/rule';
 import { isCommitted } from './committed-text';
 import { FactFinder } from './fact-finder';
 import { Inspector, type CacheUse, type Inspection } from './inspector';
+import { RuntimeFinder } from './runtime-finder';
 
 export interface Report {
   /** The worst first. */
@@ -33,32 +34,49 @@ export interface ExamineOptions {
   /** Judges the host by HEAD's map, as whatever changes the host must. */
   fromHead?: boolean;
   mapCache?: CacheUse;
+  /** Notes in the state directory what each process was seen with, as evidence for later. */
+  remember?: boolean;
 }
 
 /** Runs the rules on one repo. Every front end gets its findings here. */
 export class Doctor {
   readonly inspector: Inspector;
+  readonly runtimeFinder: RuntimeFinder;
   private readonly factFinder: FactFinder;
 
   constructor(directory: string, machine: Machine) {
     this.inspector = new Inspector(directory, machine);
+    this.runtimeFinder = new RuntimeFinder(machine);
     this.factFinder = new FactFinder(this.inspector);
   }
 
   /** Undefined in a repo with no map. Rejects with `NotARepoError` outside of a repo. */
-  async examine({ groups = GROUPS, trySudo = false, fromHead = false, mapCache }: ExamineOptions = {}): Promise<
-    Report | undefined
-  > {
+  async examine({
+    groups = GROUPS,
+    trySudo = false,
+    fromHead = false,
+    remember = false,
+    mapCache,
+  }: ExamineOptions = {}): Promise<Report | undefined> {
     try {
       const mapped = await this.inspector.readMaps(mapCache);
       if (!mapped.map.exists && !mapped.committedMap.exists) return undefined;
       const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
       const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));
+      if (groups.includes('runtime')) facts.runtime = await this.runtimeFinder.gather(inspection, remember);
       return judge(inspection, facts, groups);
     } catch (error) {
       if (!(error instanceof GitError) || error instanceof NotARepoError) throw error;
       return this.failure(error.message, groups);
     }
+  }
+
+  /** Adds the `runtime` group to a report that was made without it. */
+  async withRuntime(report: Required<Report>): Promise<Required<Report>> {
+    const { inspection } = report.examined;
+    const facts = { ...report.examined.facts, runtime: await this.runtimeFinder.gather(inspection, true) };
+    const added = judge(inspection, facts, ['runtime']).findings.filter(({ rule }) => groupOf(rule) === 'runtime');
+    return { ...report, findings: [...report.findings, ...added], examined: { ...report.examined, facts } };
   }
 
   failure(cause: string, groups: readonly string[] = GROUPS): Report {

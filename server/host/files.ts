@@ -85,6 +85,15 @@ export function readLink(path: string): string {
   return fs.readlinkSync(path);
 }
 
+export function realPath(path: string): string {
+  return fs.realpathSync.native(path);
+}
+
+/** When its inode was made, in milliseconds since 1970; 0 where the file system does not say. */
+export function creationTime(path: string): number {
+  return fs.lstatSync(path).birthtimeMs;
+}
+
 export function readDirectory(path: string): string[] {
   return fs.readdirSync(path).sort();
 }

@@ -71,6 +71,21 @@ export function runInTerminal([program, ...args]: CommandLine, options: Terminal
   });
 }
 
+/**
+ * Starts a program in a session of its own, with no terminal, so that it outlives us. If it ends while we are still
+ * there, `onEnd` hears how it failed, if it did.
+ */
+export function startDetached(
+  [program, ...args]: CommandLine,
+  { cwd, env }: RunOptions,
+  onEnd: (failure: string | undefined) => void,
+): void {
+  const child = spawn(program, args, { cwd, env, detached: true, stdio: 'ignore' });
+  child.on('error', (error) => onEnd(startFailure(program, error)));
+  child.on('exit', (code, signal) => onEnd(code === 0 ? undefined : `it ended with ${signal ?? `exit code ${code}`}`));
+  child.unref();
+}
+
 function startFailure(program: string, error: unknown): string {
   return codeOf(error) === 'ENOENT' ? `${program} was not found` : `${program} could not start: ${causeOf(error)}`;
 }

@@ -26,4 +26,10 @@ export interface RepoStatus {
   /** Why the repo, its map or a copy could not be checked. The counts are then no proof of health. */
   unchecked?: string;
   targets: { path: string; lock: 'locked' | 'unlocked' | 'unknown' }[];
+  /** What runs old code: a service by its name, or a script by its dest. */
+  stale: { name: string; isService: boolean; pids: number[] }[];
+  /** The services that `driftlock restart` can restart. */
+  services: string[];
+  /** The root copies that `driftlock install` can install. */
+  installable: { dest: string; isStale: boolean }[];
 }

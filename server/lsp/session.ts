@@ -101,7 +101,7 @@ export class RepoSession {
     const { disk } = this.doctor.inspector;
     const has = (name: string): boolean => disk.stat(`${this.root}/${name}`).kind !== 'absent';
     try {
-      const report = await this.doctor.examine();
+      const report = await this.doctor.examine({ remember: true });
       // Where git itself is missing, a plain folder is still no business of ours.
       return report?.examined || has('.git') || has(CONFIG_FILE) ? report : undefined;
     } catch (error) {
@@ -120,5 +120,10 @@ export class RepoSession {
     // A deployer can die, its marker can age and git can be mended, all without a change to any file that we read.
     const isRetryDue = this.report && !inspection && ++this.sweeps % RETRY_EVERY_SWEEPS === 0;
     if (changes.includes(true) || inspection?.deployer !== undefined || isRetryDue) this.refreshSoon();
+    else if (inspection && this.state === 'idle') void this.sweepProcesses();
+  }
+
+  private async sweepProcesses(): Promise<void> {
+    if (await this.doctor.runtimeFinder.processes.hasChanged()) this.refreshSoon();
   }
 }

@@ -1,14 +1,22 @@
 import type { Copy, State, Verdict } from '../drift/model';
 import type { Target } from '../lock/targets';
 import type { Entry } from '../map/model';
+import { isRootCopy } from '../map/root-copy';
 import { shellWord } from '../text/words';
 import type { Facts } from './facts';
 import type { Level, Problem, Related } from './rule';
 
 export type Subject = Pick<Problem, 'at' | 'source' | 'dest' | 'declaredAt' | 'related'>;
 
+/** Less the root copies that differ from HEAD, which are `runtime/root-copy`'s to report. */
 export function copiesIn<S extends State>({ copies }: Facts, state: S): Copy<Verdict & { state: S }>[] {
-  return copies.filter((copy): copy is Copy<Verdict & { state: S }> => copy.verdict.state === state);
+  return copies.filter(
+    (copy): copy is Copy<Verdict & { state: S }> => copy.verdict.state === state && !isStaleRootCopy(copy),
+  );
+}
+
+export function isStaleRootCopy({ entry, verdict: { state } }: Copy): boolean {
+  return state !== 'in-sync' && state !== 'unknown' && !entry.link && isRootCopy(entry);
 }
 
 /** A problem sits on the entry's source, or on its declaration where there is no such file. */

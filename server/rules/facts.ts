@@ -5,6 +5,7 @@ import type { Upstream } from '../host/git/upstream';
 import type { ExaminedHelper } from '../lock/examine-helper';
 import type { Target } from '../lock/targets';
 import type { DeployMap } from '../map/model';
+import type { Runtime } from '../runtime/model';
 import type { Place } from '../text/place';
 
 /** All that rules may know. It is gathered before any of them runs. */
@@ -32,6 +33,8 @@ export interface Facts {
   targets: readonly Target[];
   /** Set where there are lock targets. */
   helper: ExaminedHelper | undefined;
+  /** Gathered only where the `runtime` group is asked for. */
+  runtime?: Runtime;
   /** A path as messages show it. */
   show: (path: string) => string;
 }

@@ -21,3 +21,27 @@ export function recordFile(machine: Machine): string {
 export function readRecord(machine: Machine): DeployRecord {
   return readStored<{ dests: DeployRecord }>(recordFile(machine), 'dests')?.dests ?? {};
 }
+
+/** What a dest held until one of our writes. A row's `at` can't tell a change of content from a chmod; these can. */
+export interface Replaced {
+  /** Git's id for the content, less the header. Unset where there was no file. */
+  id?: string;
+  /** It was there for at least this time. */
+  from: number;
+  until: number;
+}
+
+/** By physical path, oldest first. */
+export type ReplacedRecord = Record<string, readonly Replaced[] | undefined>;
+
+const MAX_REPLACED = 3;
+
+export function readReplaced(machine: Machine): ReplacedRecord {
+  return readStored<{ dests: unknown; replaced?: ReplacedRecord }>(recordFile(machine), 'dests')?.replaced ?? {};
+}
+
+export function withReplaced(earlier: readonly Replaced[], next: Replaced): Replaced[] {
+  const last = earlier.at(-1);
+  if (last && last.id === next.id) return [...earlier.slice(0, -1), { ...last, until: next.until }];
+  return [...earlier, { ...next, from: Math.max(next.from, last?.until ?? 0) }].slice(-MAX_REPLACED);
+}

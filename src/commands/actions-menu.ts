@@ -1,13 +1,16 @@
 import { commands, window } from 'vscode';
+import type { RepoStatus } from '../../server/lsp/protocol';
 import type { LanguageServer } from '../language-server/language-server';
 import {
   type Action,
   DEPLOY,
   DOCTOR,
   HELPER_STATUS,
+  INSTALL_ROOT_COPY,
   LOCK_NOW,
   PREVIEW_DEPLOY,
   RESTART_SERVER,
+  RESTART_SERVICE,
   SHOW_LOG,
 } from './catalog';
 
@@ -25,5 +28,11 @@ export async function showActions(server: LanguageServer): Promise<void> {
 /** The first row is what a stray Enter runs, so it is never Deploy. */
 function mostUrgent({ state, repos }: LanguageServer): Action[] {
   if (state === 'stopped') return [RESTART_SERVER, SHOW_LOG];
-  return repos.some(({ lock }) => lock === 'unlocked') ? [LOCK_NOW, SHOW_PROBLEMS] : [SHOW_PROBLEMS];
+  const due = (action: Action, isDue: (repo: RepoStatus) => boolean): Action[] => (repos.some(isDue) ? [action] : []);
+  return [
+    ...due(LOCK_NOW, ({ lock }) => lock === 'unlocked'),
+    ...due(RESTART_SERVICE, ({ stale, services }) => stale.some(({ name }) => services.includes(name))),
+    ...due(INSTALL_ROOT_COPY, ({ installable }) => installable.some(({ isStale }) => isStale)),
+    SHOW_PROBLEMS,
+  ];
 }

@@ -46,6 +46,19 @@ export const GENERATE_HELPER: CliCommand = {
   args: ['helper', 'generate'],
 };
 
+export const RESTART_SERVICE: CliCommand = {
+  id: 'driftlock.restartService',
+  title: 'Restart Service',
+  icon: 'debug-restart',
+  args: ['restart'],
+};
+export const INSTALL_ROOT_COPY: CliCommand = {
+  id: 'driftlock.installRootCopy',
+  title: 'Install Root Copy',
+  icon: 'key',
+  args: ['install'],
+};
+
 /** The commands that run the CLI in a terminal. Each is also declared in package.json, which a test checks. */
 export const CLI_COMMANDS: CliCommand[] = [
   DEPLOY,
@@ -66,6 +79,8 @@ export const CLI_COMMANDS: CliCommand[] = [
   },
   { id: 'driftlock.rollback', title: 'Roll Back', args: ['rollback'], deploys: true },
   { id: 'driftlock.clean', title: 'Clean Stale Copies', args: ['clean'], deploys: true },
+  RESTART_SERVICE,
+  INSTALL_ROOT_COPY,
   DOCTOR,
   LOCK_NOW,
   HELPER_STATUS,

@@ -1,7 +1,16 @@
+import type { RepoStatus } from '../../server/lsp/protocol';
 import type { LanguageServer } from '../language-server/language-server';
-import { type CliCommand, FORCE_DEPLOY, GENERATE_HELPER, LOCK_NOW } from './catalog';
+import {
+  type CliCommand,
+  FORCE_DEPLOY,
+  GENERATE_HELPER,
+  INSTALL_ROOT_COPY,
+  LOCK_NOW,
+  RESTART_SERVICE,
+} from './catalog';
 import { fileInFocus, isOnDisk } from './choose-file';
 import { chooseRepo } from './choose-repo';
+import { askRootCopy, askService } from './choose-runtime';
 import type { CliTasks } from './cli-tasks';
 import { confirmOverwrite } from './confirm-overwrite';
 import { askHelperOptions } from './helper-options';
@@ -15,13 +24,17 @@ export async function runCliCommand(
 ): Promise<void> {
   const file = fileInFocus(clicked);
   const root = await chooseRepo(server, { title: command.title, file, preferUnlocked: command === LOCK_NOW });
-  if (root === undefined) return;
-  const moreArgs = await askArguments(command, root, file);
-  if (moreArgs !== undefined) await tasks.run(command, root, moreArgs);
+  const repo = server.repos.find((candidate) => candidate.root === root);
+  if (repo === undefined) return;
+  const moreArgs = await askArguments(command, repo, file);
+  if (moreArgs !== undefined) await tasks.run(command, repo.root, moreArgs);
 }
 
-async function askArguments(command: CliCommand, root: string, file?: string): Promise<string[] | undefined> {
+async function askArguments(command: CliCommand, repo: RepoStatus, file?: string): Promise<string[] | undefined> {
+  const { root } = repo;
   if (command.onFile) return isOnDisk(file, command.onFile.ifUnsaved) ? ['--', file] : undefined;
   if (command === FORCE_DEPLOY) return (await confirmOverwrite(root)) ? [] : undefined;
+  if (command === RESTART_SERVICE) return askService(repo);
+  if (command === INSTALL_ROOT_COPY) return askRootCopy(repo);
   return command === GENERATE_HELPER ? askHelperOptions(root) : [];
 }

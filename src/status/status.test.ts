@@ -4,8 +4,11 @@ import { summarize } from './summary';
 import { tooltip } from './tooltip';
 
 function repo(status: Partial<RepoStatus> = {}): RepoStatus {
-  return { root: '/srv/ops', lock: 'none', deploying: false, entries: 7, drifted: 0, targets: [], ...status };
+  const none = { drifted: 0, targets: [], stale: [], services: [], installable: [] };
+  return { root: '/srv/ops', lock: 'none', deploying: false, entries: 7, ...none, ...status };
 }
+
+const stale = [{ name: 'gateway', isService: true, pids: [12] }];
 
 describe('the status bar summary', () => {
   it.each<[Partial<RepoStatus>[], string, string | undefined]>([
@@ -13,6 +16,8 @@ describe('the status bar summary', () => {
     [[{ drifted: 2 }], '2 drifted', 'warning'],
     [[{ lock: 'locked' }], 'locked', undefined],
     [[{ lock: 'locked', drifted: 1 }], 'locked, 1 drifted', 'warning'],
+    [[{ stale }], '1 to restart', 'warning'],
+    [[{ lock: 'locked', drifted: 2, stale }], 'locked, 2 drifted, 1 to restart', 'warning'],
     [[{ lock: 'unlocked' }], 'unlocked', 'error'],
     [[{ lock: 'unknown' }], 'unknown', 'warning'],
     [[{ unchecked: 'no git' }], 'unknown', 'warning'],

@@ -21,10 +21,12 @@ export function summarize(server: ServerState, repos: RepoStatus[]): Summary | u
   const state = MOST_URGENT_FIRST.find((candidate) => repos.some((repo) => stateOf(repo) === candidate));
   const drifted = repos.reduce((sum, repo) => sum + repo.drifted, 0);
   const alarm = alarmFor(repos.filter((repo) => !repo.deploying));
-  if (state !== undefined) {
-    return { icon: ICONS[state], words: drifted > 0 ? `${state}, ${drifted} drifted` : state, alarm };
-  }
-  return drifted > 0 ? { icon: 'warning', words: `${drifted} drifted`, alarm } : { icon: 'check', words: 'in sync' };
+  const stale = repos.reduce((sum, repo) => sum + repo.stale.length, 0);
+  const words = [state, drifted > 0 && `${drifted} drifted`, stale > 0 && `${stale} to restart`]
+    .filter(Boolean)
+    .join(', ');
+  if (words === '') return { icon: 'check', words: 'in sync' };
+  return { icon: state === undefined ? 'warning' : ICONS[state], words, alarm };
 }
 
 function stateOf(repo: RepoStatus): RepoStatus['lock'] | 'deploying' {
@@ -34,5 +36,7 @@ function stateOf(repo: RepoStatus): RepoStatus['lock'] | 'deploying' {
 
 function alarmFor(repos: RepoStatus[]): Summary['alarm'] {
   if (repos.some((repo) => repo.lock === 'unlocked')) return 'error';
-  return repos.some((repo) => repo.drifted > 0 || stateOf(repo) === 'unknown') ? 'warning' : undefined;
+  return repos.some((repo) => repo.drifted + repo.stale.length > 0 || stateOf(repo) === 'unknown')
+    ? 'warning'
+    : undefined;
 }

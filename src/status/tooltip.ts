@@ -1,5 +1,5 @@
 import type { RepoStatus } from '../../server/lsp/protocol';
-import { count } from '../../server/text/words';
+import { count, listSome } from '../../server/text/words';
 import { asMarkdown, displayPath } from './plain-text';
 import type { ServerState } from './summary';
 
@@ -22,6 +22,7 @@ function describeRepo(repo: RepoStatus): string {
     repo.deploying ? 'A deploy is under way.' : '',
     repo.unchecked === undefined ? '' : `Not checked: ${asMarkdown(repo.unchecked)}`,
     describeDrift(repo),
+    ...atMost(MAX_TARGETS, repo.stale, describeStale),
     rows.join('\n'),
   ]
     .filter((paragraph) => paragraph !== '')
@@ -33,6 +34,10 @@ function describeDrift({ entries, drifted, unchecked, lock }: RepoStatus): strin
   if (unchecked !== undefined) return drifted > 0 ? `${total}, at least ${drifted} drifted.` : '';
   const drift = `${total}, ${drifted > 0 ? drifted : 'none'} drifted.`;
   return lock === 'none' ? `${drift} Nothing is meant to be locked.` : drift;
+}
+
+function describeStale({ name, pids }: RepoStatus['stale'][number]): string {
+  return `**Needs a restart**: ${asMarkdown(`${displayPath(name)} (pid ${listSome(pids.map(String))})`)}`;
 }
 
 function describeTarget({ path, lock }: RepoStatus['targets'][number]): string {

@@ -34,7 +34,7 @@ export async function deployBuiltin(
 
   const execution = await operator.execute(report, { kind: 'deploy' }, plan.changes, chosen ? undefined : facts.head);
   const isUntouched = plan.changes.length === 0 && facts.targets.every(({ flag }) => flag.lock === 'locked');
-  const after = isUntouched ? report : await operator.reexamine({ fromHead: true });
+  const after = await operator.doctor.withRuntime(isUntouched ? report : await operator.reexamine({ fromHead: true }));
   if (!narrator.executed(execution)) {
     const aboutLocks = after.findings.filter(({ rule }) => rule.startsWith('lock/'));
     return narrator.conclude(after, aboutLocks, false, 'Not deployed.');

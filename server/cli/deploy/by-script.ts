@@ -23,6 +23,8 @@ export async function deployByScript(
   narrator.review(report, 'deploy', plan, false);
   if (narrator.dryRun) return narrator.previewed(plan);
 
+  // The script keeps no record of what it replaces, so we note first what each process has loaded.
+  await operator.doctor.withRuntime(report);
   const precious = [...plan.changes, ...plan.atRisk].filter((change) => change.precious);
   const relock = async (): Promise<void> => {
     // A script may pull a longer list of targets, or leave the repo unreadable.
@@ -37,7 +39,7 @@ export async function deployByScript(
   narrator.executed({ outcome: { ok: true }, backups });
   if (exitCode !== 0) out.line(['yellow', '▲ '], `${shown} exited ${exitCode}.`);
 
-  const after = await operator.reexamine();
+  const after = await operator.doctor.withRuntime(await operator.reexamine());
   const result = verify(narrator, after, undefined, flags, 'Deployed');
   const outcome = result === 0 ? 'done' : 'failed';
   const detail = `${shown} exited ${exitCode}`;

@@ -32,7 +32,8 @@ export function verify(
   ].filter(Boolean);
 
   const remaining = report.findings.filter(
-    ({ severity, dest, rule }) => severity !== 'info' && (isOurs(dest) || rule.startsWith('lock/')),
+    ({ severity, dest, rule }) =>
+      severity !== 'info' && (isOurs(dest) || rule.startsWith('lock/') || rule === 'runtime/stale-process'),
   );
   if (faults.length > 0) return narrator.conclude(report, remaining, false, `Not done: ${faults.join(', ')}.`);
   const state = copies.some(isAsAsked) ? 'as in the working tree' : 'in sync';

@@ -15,7 +15,7 @@ export interface History {
 }
 
 // Each option overrides a setting that would change the output or start a program.
-const LOG = ['log', '-z', '--raw', '--root', '--no-abbrev', '--no-show-signature', '--no-follow', '--no-color'];
+export const LOG = ['log', '-z', '--raw', '--root', '--no-abbrev', '--no-show-signature', '--no-follow', '--no-color'];
 const MAX_PATHSPECS = 200;
 
 /** The versions of `files` among `revisions`, from one process. */

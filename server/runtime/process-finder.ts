@@ -1,0 +1,147 @@
+import { processTableOf, type ProcessTable, type RunningProcess } from '../host/process-table';
+import type { Machine } from '../host/machine';
+import { readUnit, type Unit } from '../host/systemd';
+import { abbreviate } from '../text/paths';
+import { messageOf } from '../text/words';
+import { deployedFiles } from './deployed-files';
+import { Witness } from './evidence/witness';
+import { findLoaders, type Loader } from './loaders';
+import type { DeployedFile, Deployment, Doubt, Runtime, ServiceState } from './model';
+import { originOf, type Origin } from './origin';
+import { findServices, type Service } from './services';
+import { Staleness } from './staleness';
+
+export interface Look {
+  deployment: Deployment;
+  loadedBy: (dest: string) => Promise<readonly string[]>;
+  /** Whether to keep what is seen, as evidence for a later look. */
+  remember: boolean;
+}
+
+/** Finds the processes that run deployed code. Kept between looks, it can tell cheaply when another look is due. */
+export class ProcessFinder {
+  private readonly table: ProcessTable;
+  private readonly origins = new WeakMap<RunningProcess, Origin>();
+  private readonly units = new Map<string, Promise<Unit | undefined>>();
+  private readonly staleness = new Staleness();
+  private readonly guessedStaleness = new Staleness();
+  /** Which processes mattered at the last look, and how to tell whether a new one would. */
+  private last: { relevant: RunningProcess[]; matters: (found: RunningProcess) => boolean } | undefined;
+  private polled: { at: number; processes: Promise<RunningProcess[]> } | undefined;
+
+  constructor(private readonly machine: Machine) {
+    this.table = processTableOf(machine);
+  }
+
+  async look({ deployment, loadedBy, remember }: Look): Promise<Omit<Runtime, 'probes'>> {
+    const { table, machine } = this;
+    const doubts: Doubt[] = [];
+    const processes = await this.list().catch((error: unknown) => {
+      const cause = `the processes can't be listed: ${messageOf(error)}`;
+      doubts.push({ subject: 'any process', cause, remedy: 'Make `ps` work for this user.' });
+      return [];
+    });
+    // Asking systemd starts a process, which must not happen at every keystroke.
+    if (!this.polled || this.differs(processes)) this.units.clear();
+    const files = deployedFiles(deployment);
+    const { disk } = deployment.checkout;
+    const scriptOf = (found: RunningProcess): DeployedFile | undefined =>
+      this.originOf(found).files.flatMap((file) => files.get(file) ?? [])[0];
+    const importsOf = async ({ dest }: DeployedFile): Promise<DeployedFile[]> =>
+      (await loadedBy(dest)).flatMap((loaded) => files.get(disk.real(loaded)) ?? []);
+    const services = await findServices({ deployment, table, processes, unitNamed: (name) => this.unit(name) }, files);
+    const loaders = await findLoaders({ table, processes, services, scriptOf, importsOf });
+
+    const witness = new Witness(machine);
+    const judged = await this.staleness.judge(deployment, loaders, witness);
+    if (remember) await witness.save(processes);
+    const unplaced = await this.unplaced(deployment, processes, loaders, files);
+
+    const matters = remembering(
+      (found) =>
+        scriptOf(found) !== undefined ||
+        services.some(({ mayOwn }) => mayOwn(found)) ||
+        namesakeOf(this.originOf(found), files) !== undefined,
+    );
+    this.last = { relevant: processes.filter(matters), matters };
+    doubts.push(...services.flatMap(({ doubt }) => doubt ?? []), ...judged.doubts, ...unplaced);
+    return {
+      stale: judged.stale,
+      services: services.flatMap((service) => stateOf(service, loaders, deployment)),
+      doubts,
+    };
+  }
+
+  /** Whether a process that matters has started or ended since the last look. */
+  async hasChanged(): Promise<boolean> {
+    if (!this.last) return false;
+    const processes = this.list();
+    if (processes !== this.polled?.processes) this.polled = { at: performance.now(), processes };
+    return this.differs(await processes.catch(() => []));
+  }
+
+  private differs(processes: readonly RunningProcess[]): boolean {
+    const before = new Set(this.last?.relevant);
+    const now = processes.filter((found) => this.last?.matters(found));
+    return now.length !== before.size || now.some((found) => !before.has(found));
+  }
+
+  private list(): Promise<RunningProcess[]> {
+    if (this.polled && performance.now() - this.polled.at < this.table.restMs) return this.polled.processes;
+    const followed = new Set(this.last?.relevant.map(({ pid }) => pid));
+    return Promise.resolve()
+      .then(() => this.table.list(followed))
+      .then((all) => all.filter(({ pid }) => pid !== process.pid));
+  }
+
+  private originOf(found: RunningProcess): Origin {
+    const origin = this.origins.get(found) ?? originOf(found, this.table);
+    this.origins.set(found, origin);
+    return origin;
+  }
+
+  private unit(name: string): Promise<Unit | undefined> {
+    const unit = this.units.get(name) ?? readUnit(name, this.machine.env);
+    this.units.set(name, unit);
+    return unit;
+  }
+
+  /** The processes that would be stale, if their script is the deployed file of that name. */
+  private async unplaced(
+    deployment: Deployment,
+    processes: readonly RunningProcess[],
+    known: readonly Loader[],
+    files: ReadonlyMap<string, DeployedFile>,
+  ): Promise<Doubt[]> {
+    const guesses = processes.flatMap((found): Loader[] => {
+      const script = namesakeOf(this.originOf(found), files);
+      if (!script || known.some((loader) => loader.process === found)) return [];
+      return [{ process: found, service: undefined, script, isMain: false, needed: [script], files: [script] }];
+    });
+    if (guesses.length === 0) return [];
+    const { stale } = await this.guessedStaleness.judge(deployment, guesses, new Witness(this.machine));
+    return stale.map(({ name, pids }) => ({
+      subject: `pid ${pids.join(', ')}`,
+      cause: `its script may be ${abbreviate(name, this.machine.home)}, which has changed, but its directory can't be seen`,
+      remedy:
+        'Start it by its full path, describe it under `services` in driftlock.json, or run the doctor as its user.',
+    }));
+  }
+}
+
+function namesakeOf({ unplaced }: Origin, files: ReadonlyMap<string, DeployedFile>): DeployedFile | undefined {
+  return unplaced === undefined ? undefined : [...files.values()].find(({ dest }) => dest.endsWith(`/${unplaced}`));
+}
+
+function remembering(test: (found: RunningProcess) => boolean): (found: RunningProcess) => boolean {
+  const answers = new WeakMap<RunningProcess, boolean>();
+  return (found) => answers.get(found) ?? answers.set(found, test(found)).get(found) === true;
+}
+
+/** A host with no sign of Hermes has no gateway to restart. */
+function stateOf(service: Service, loaders: readonly Loader[], { map }: Deployment): ServiceState[] {
+  const { name, restart, files } = service;
+  const own = service.processes ?? loaders.flatMap((one) => (one.isMain && one.service === service ? one.process : []));
+  if (own.length + files.length === 0 && !map.config.services?.[name]) return [];
+  return [{ name, restart, processes: own.map(({ pid, key, image }) => ({ pid, identity: `${key} ${image}` })) }];
+}

@@ -1,0 +1,105 @@
+import path from 'node:path';
+import type { ProcessTable, RunningProcess } from '../host/process-table';
+import { belongsToAnother } from '../host/processes';
+import type { CommandLine } from '../host/run';
+import type { Unit } from '../host/systemd';
+import { expandPath } from '../map/config/variables';
+import { unique } from '../text/collections';
+import { isMatch } from './command-line';
+import { gatewayCommandOf, gatewaysOf, runsGatewayOf, type Gateway } from './gateway';
+import type { DeployedFile, Deployment, Doubt } from './model';
+import { names, readPidFile } from './pid-file';
+
+export interface Service {
+  name: string;
+  restart: CommandLine | undefined;
+  isGateway: boolean;
+  /** Unset where nothing says how to find it. Its processes are then those that run its files. */
+  processes: RunningProcess[] | undefined;
+  files: DeployedFile[];
+  doubt?: Doubt;
+  /** Whether a new process may be this service's, and so is worth a fresh look. */
+  mayOwn: (found: RunningProcess) => boolean;
+}
+
+export interface Search {
+  deployment: Deployment;
+  table: ProcessTable;
+  processes: readonly RunningProcess[];
+  unitNamed: (name: string) => Promise<Unit | undefined>;
+}
+
+type Settings = NonNullable<Deployment['map']['config']['services']>[string];
+
+/** The configured services, and the Hermes gateways, which need no configuration. */
+export function findServices(search: Search, files: ReadonlyMap<string, DeployedFile>): Promise<Service[]> {
+  const { map, machine } = search.deployment;
+  const configured = new Map(Object.entries(map.config.services ?? {}));
+  const gateways = gatewaysOf(machine, files.values());
+  const labelled = [...files.values()].filter(({ copy }) => copy.entry.service !== undefined);
+  return Promise.all(
+    unique([...configured.keys(), ...gateways.map(({ name }) => name)]).map(async (name) => {
+      const gateway = gateways.find((candidate) => candidate.name === name);
+      const labels = gateway ? [name, `hermes-${name}`] : [name];
+      const own = labelled.filter(({ copy }) => labels.includes(copy.entry.service ?? ''));
+      const found = await locate(search, name, configured.get(name) ?? {}, gateway);
+      return { ...found, name, isGateway: gateway !== undefined, files: [...own, ...(gateway?.files ?? [])] };
+    }),
+  );
+}
+
+async function locate(
+  search: Search,
+  name: string,
+  { pidFile, unit: unitName, match, restart }: Settings,
+  gateway: Gateway | undefined,
+): Promise<Pick<Service, 'restart' | 'processes' | 'doubt' | 'mayOwn'>> {
+  const { processes, table } = search;
+  const unit = unitName === undefined ? undefined : await search.unitNamed(unitName);
+  const isDescribed = (pidFile ?? unitName ?? match) !== undefined;
+  const guessed = isDescribed ? undefined : gateway;
+  const filed = pidFile ?? (guessed && `${guessed.home}/gateway.pid`);
+  const byFile = filed === undefined ? undefined : byPidFile(search, filed, guessed !== undefined);
+
+  const matches = ({ argv }: RunningProcess): boolean => match !== undefined && isMatch(argv, match);
+  const isMeant = (found: RunningProcess): boolean =>
+    found.pid === unit?.mainPid ||
+    matches(found) ||
+    (guessed !== undefined && !byFile?.found && runsGatewayOf(guessed.home, found, table));
+  const own = processes.filter((found) => found === byFile?.found || isMeant(found));
+
+  const hidden = [byFile?.pid, unit?.mainPid].find(
+    (pid) => pid !== undefined && !processes.some((found) => found.pid === pid) && belongsToAnother(pid),
+  );
+  const cause =
+    byFile?.cause ??
+    (unitName !== undefined && !unit ? `systemd does not answer for the unit ${unitName}` : undefined) ??
+    (hidden === undefined ? undefined : `its pid ${hidden} is another user's, and hidden from this one`);
+  const remedy = 'Check its entry under `services` in driftlock.json, or run the doctor as its user.';
+  const byUnit: CommandLine | undefined = unit && ['systemctl', unit.manager, 'restart', '--', unitName ?? ''];
+  return {
+    restart: (restart as CommandLine | undefined) ?? byUnit ?? gateway?.restart,
+    processes: isDescribed || gateway ? own : undefined,
+    doubt: cause === undefined || own.length > 0 ? undefined : { subject: `the service ${name}`, cause, remedy },
+    mayOwn: (found) =>
+      found.pid === byFile?.pid ||
+      isMeant(found) ||
+      (unitName !== undefined && own.length === 0 && table.groupsOf(found.pid)?.includes(`/${unitName}`) === true),
+  };
+}
+
+function byPidFile(
+  { deployment, processes, table }: Search,
+  written: string,
+  mustBeGateway: boolean,
+): { pid?: number; found?: RunningProcess; cause?: string } {
+  const { checkout, machine, map } = deployment;
+  const { value, unresolved } = mustBeGateway ? { value: written } : expandPath(written, machine.home, map.variable);
+  if (value === undefined) return { cause: `the path of its pid file depends on ${unresolved}, which has no value` };
+  const file = readPidFile(checkout.disk, path.resolve(checkout.repo.root, value));
+  if (!file) return {};
+  if ('error' in file) return { cause: `its pid file ${value} can't be read: ${file.error}` };
+  const found = processes.find((candidate) => names(file, candidate, table.splitsArguments));
+  const isProven = !mustBeGateway || file.startTicks !== undefined || gatewayCommandOf(found?.argv ?? []);
+  return { pid: file.pid, found: isProven ? found : undefined };
+}

@@ -1,0 +1,98 @@
+import { contentOf } from '../drift/content';
+import { attempt } from '../host/files';
+import { PassCache } from '../host/memo';
+import { readReplaced, recordFile, type Replaced } from '../state/record';
+import { groupBy, unique, type NonEmpty } from '../text/collections';
+import { messageOf } from '../text/words';
+import { byCommits } from './evidence/commits';
+import type { Question } from './evidence/model';
+import { byOwnKnowledge } from './evidence/own';
+import { byScriptState, scriptStateVersion } from './evidence/script-state';
+import type { Witness } from './evidence/witness';
+import type { Loader } from './loaders';
+import type { ChangeTime, Deployment, Doubt, StaleProcess } from './model';
+
+interface Case {
+  loader: Loader;
+  question: Question;
+  answer: ChangeTime | 'unchanged' | undefined;
+}
+
+type Proven = Case & { answer: ChangeTime };
+
+/** Tells which processes have old code. The surest evidence comes first, and with none a process is not stale. */
+export class Staleness {
+  private readonly inferred = new PassCache<ChangeTime | undefined>();
+
+  async judge(
+    deployment: Deployment,
+    loaders: readonly Loader[],
+    witness: Witness,
+  ): Promise<{ stale: StaleProcess[]; doubts: Doubt[] }> {
+    const cases = loaders.flatMap((loader) => casesOf(deployment, loader, witness));
+    const doubts: Doubt[] = [];
+    await this.infer(
+      deployment,
+      cases.filter(({ answer }) => answer === undefined),
+    ).catch((error: unknown) => {
+      const cause = `git's history can't be read: ${messageOf(error)}`;
+      doubts.push({ subject: 'a process', cause, remedy: 'Make `git log --all --reflog` work in the repo.' });
+    });
+    const proven = cases.filter((found): found is Proven => typeof found.answer === 'object');
+    const groups = groupBy(proven, ({ loader }) => loader.service ?? loader.script);
+    return { stale: [...groups.values()].map(summaryOf), doubts };
+  }
+
+  private async infer(deployment: Deployment, cases: readonly Case[]): Promise<void> {
+    const version = cases.length > 0 ? `${deployment.checkout.repo.head} ${scriptStateVersion(deployment)}` : '';
+    const answers = await this.inferred.getAll(
+      cases.map(({ question }) => question),
+      ({ file, id, startedAt, touchedAt }) => [version, file.real, id, startedAt, touchedAt].join(' '),
+      async (questions) => {
+        const found = await byCommits(deployment, questions);
+        for (const [i, question] of questions.entries())
+          found[i] = (await byScriptState(deployment, question)) ?? found[i];
+        return found;
+      },
+    );
+    cases.forEach((found, i) => (found.answer = answers[i]));
+  }
+}
+
+function casesOf(deployment: Deployment, loader: Loader, witness: Witness): Case[] {
+  const { disk, repo } = deployment.checkout;
+  const seen = witness.recall(loader.process);
+  const startedAt = seen.reloadedAt ?? loader.process.startedAt;
+  return loader.files.flatMap((file) => {
+    // A copy that can't be read is `drift/unknown`'s to report.
+    const id = contentOf(disk, file.real, repo.algorithm, true).value?.id;
+    if (id === undefined) return [];
+    const touchedAt = disk.stat(file.real).changedAt;
+    const question = { file, id, touchedAt, startedAt, isNeeded: loader.needed.includes(file) };
+    const replaced = touchedAt > startedAt ? replacedAt(deployment, file.real) : [];
+    const answer = byOwnKnowledge(question, seen.files[file.real], replaced);
+    witness.note(seen, question);
+    return { loader, question, answer };
+  });
+}
+
+function replacedAt({ checkout: { disk }, machine }: Deployment, file: string): readonly Replaced[] {
+  return disk.derive(recordFile(machine), 'replaced', () => attempt(() => readReplaced(machine)).value)?.[file] ?? [];
+}
+
+function summaryOf(cases: NonEmpty<Proven>): StaleProcess {
+  const { service, script } = cases[0].loader;
+  const processes = unique(cases.map(({ loader }) => loader.process)).sort((a, b) => a.startedAt - b.startedAt);
+  const latestFirst = cases.toSorted((a, b) => b.answer.earliest - a.answer.earliest);
+  return {
+    name: service?.name ?? script?.dest ?? '',
+    isService: service !== undefined,
+    pids: processes.map(({ pid }) => pid),
+    startedAt: processes[0]?.startedAt ?? 0,
+    files: [...groupBy(latestFirst, ({ question }) => question.file)].map(([{ copy, dest }, [{ answer }]]) => ({
+      entry: copy.entry,
+      dest,
+      changed: answer,
+    })),
+  };
+}

@@ -1,0 +1,60 @@
+import { afterAll, beforeAll, expect, it } from 'vitest';
+import { Host } from '../support/host';
+import { describeWith } from '../support/prerequisites';
+import { addRestartScript, addWorker, stopByPidFile, WORKER } from '../support/processes';
+import { Editor } from './support/editor';
+import { eventually, type Workbench } from './support/workbench';
+
+function hostWithService(): Host {
+  const host = addWorker(new Host().deploySample());
+  const installer = ['cp', 'ops/fix.py', host.path('~/fix.py')];
+  host.write('ops/fix.py', 'print(1)\n');
+  host.configure({
+    services: { worker: addRestartScript(host) },
+    files: [{ source: 'ops/fix.py', dest: '~/fix.py', installer }],
+  });
+  host.commit();
+  host.run(installer[0]!, ...installer.slice(1));
+  host.run('sh', host.path('~/restart.sh'));
+  return host;
+}
+
+describeWith(['vscode'], 'running code in the editor', () => {
+  const editor = new Editor(hostWithService);
+  let window: Workbench;
+
+  beforeAll(async () => {
+    window = await editor.open();
+  });
+
+  afterAll(() => stopByPidFile(editor.host));
+
+  it('shows what a deploy leaves stale, until it is restarted', async () => {
+    await eventually(window.status).toBe('in sync');
+    editor.host.append(WORKER, '# changed\n');
+    editor.host.commit();
+    editor.host.runScript();
+    await eventually(window.status).toBe('1 to restart');
+    expect(await window.statusColour()).toBe('warning');
+    await eventually(window.tooltip).toContain('Needs a restart: worker');
+
+    await window.statusItem.click();
+    await window.choose('Restart Service');
+    await eventually(window.choices).toEqual([expect.stringMatching(/worker\s*runs old code/), 'gateway']);
+    await window.choose('worker');
+    expect(await window.finishTask()).toContain('now runs what is deployed');
+    await eventually(window.status).toBe('in sync');
+  });
+
+  it('installs a root copy once the terminal hears yes', async () => {
+    editor.host.append('ops/fix.py', 'print(2)\n');
+    editor.host.commit();
+    await eventually(window.status).toBe('1 drifted');
+    await window.run('Driftlock: Install Root Copy');
+    await window.choose('~/fix.py');
+    await eventually(window.terminal).toContain('[y/N]');
+    await window.page.keyboard.type('y\n');
+    expect(await window.finishTask()).toContain('is as HEAD has it');
+    await eventually(window.status).toBe('in sync');
+  });
+});
