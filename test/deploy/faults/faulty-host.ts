@@ -55,7 +55,7 @@ const everyPath = (host) =>
 
 /** The mode and bytes of each deployed file, and the target of each link. */
 export function snapshot(host): Record<string, string> {
-  const names = everyPath(host).filter((name) => !/^\.local|\.driftlock-/.test(name));
+  const names = everyPath(host).filter((name) => !/^\.(local|cache)|\.driftlock-/.test(name));
   return Object.fromEntries(
     names.flatMap((name) => {
       const stat = fs.lstatSync(host.path(`~/${name}`));
