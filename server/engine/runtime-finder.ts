@@ -23,8 +23,3 @@ export class RuntimeFinder {
     return { ...found, probes };
   }
 }
-
-/** Whether no rule would warn of these facts. */
-export function isQuiet({ stale, probes }: Runtime): boolean {
-  return stale.length === 0 && probes.every((probe) => probe.fault === undefined && probe.found === probe.wanted);
-}

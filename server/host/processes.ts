@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { attempt, readBytes } from './files';
 import { codeOf } from './errors';
 
@@ -32,7 +33,7 @@ function signalFailure(pid: number): string | undefined {
 
 /** A file of /proc/PID. Undefined once the process has ended, or where it is not ours to read. */
 export function readProcFile(pid: number, name: string): string | undefined {
-  return attempt(() => readBytes(`/proc/${pid}/${name}`).toString()).value;
+  return attempt(() => fs.readFileSync(`/proc/${pid}/${name}`, 'utf8')).value;
 }
 
 /** The fields of /proc/PID/stat, by their numbers in proc(5). Undefined once it has ended, even if it is not reaped. */

@@ -39,6 +39,8 @@ export class Staleness {
       doubts.push({ subject: 'a process', cause, remedy: 'Make `git log --all --reflog` work in the repo.' });
     });
     const proven = cases.filter((found): found is Proven => typeof found.answer === 'object');
+    const stale = new Set(proven.map(({ loader }) => loader));
+    for (const loader of loaders) witness.noteVerdict(loader.process, stale.has(loader));
     const groups = groupBy(proven, ({ loader }) => loader.service ?? loader.script);
     return { stale: [...groups.values()].map(summaryOf), doubts };
   }

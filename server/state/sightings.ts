@@ -1,5 +1,6 @@
 import { attempt, lstat, readBytes } from '../host/files';
 import { stateDirectory, type Machine } from '../host/machine';
+import { isAlive } from '../host/processes';
 import { diskWrites, replaceFile } from '../host/writes';
 import { FORMAT_VERSION, toStored } from './stored';
 
@@ -16,6 +17,7 @@ export interface SeenProcess {
   image?: string;
   /** When we saw that it had executed a program anew, which its start time does not show. */
   reloadedAt?: number;
+  isStale?: boolean;
   /** By real path. */
   files: Record<string, Sighting | undefined>;
 }
@@ -36,6 +38,14 @@ export function readSightings(machine: Machine): Sightings {
   const { version, processes } = readDocument(machine) ?? {};
   const rows = version === FORMAT_VERSION ? Object.entries((processes ?? {}) as Sightings) : [];
   return Object.fromEntries(rows.filter(([, seen]) => seen?.files instanceof Object));
+}
+
+/** Whether a process that was stale at the last look still runs. This costs no listing of all processes. */
+export function awaitsRestart(machine: Machine): boolean {
+  return Object.entries(readSightings(machine)).some(([key, seen]) => {
+    const [pid, birthmark = ''] = key.split('-');
+    return seen?.isStale === true && isAlive({ pid: Number(pid), birthmark });
+  });
 }
 
 /** Never fails: a full or read-only disk must not keep the doctor from answering. */

@@ -2,8 +2,8 @@ import { scriptCommand } from '../../deploy/command';
 import type { DeployFlags } from '../../deploy/plan-script';
 import { inspectIfSettled } from '../../deploy/settled';
 import { Inspector } from '../../engine/inspector';
-import { isQuiet, RuntimeFinder } from '../../engine/runtime-finder';
 import type { DeployMap } from '../../map/model';
+import { awaitsRestart } from '../../state/sightings';
 import { count } from '../../text/words';
 import { requireMaps, type Context, type ExitCode } from '../context';
 
@@ -20,7 +20,7 @@ export async function deploy(context: Context, paths: string[], options: DeployO
   const mapped =
     paths.length > 0 || options.dryRun ? undefined : await inspector.readMaps('read').catch(() => undefined);
   const settled = mapped?.map.exists && !commandFor(mapped.map) && (await inspectIfSettled(inspector, mapped));
-  if (settled && isQuiet(await new RuntimeFinder(context.machine).gather(settled, false))) {
+  if (settled && !awaitsRestart(context.machine)) {
     const { copies, targets } = settled;
     const locks = targets.length > 0 ? `, ${count(targets.length, 'target')} locked` : '';
     context.out.json({
@@ -31,7 +31,6 @@ export async function deploy(context: Context, paths: string[], options: DeployO
       refusals: [],
       notes: [],
       findings: [],
-      restart: [],
     });
     context.out.line(
       ['green', '✔ '],

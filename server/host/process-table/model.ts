@@ -1,7 +1,7 @@
 export interface RunningProcess {
   pid: number;
   parent: number;
-  /** Tells it from any other process, also one with the same pid. */
+  /** `PID-BIRTHMARK`, which tells it from any other process, also one with the same pid. */
   key: string;
   /** Changes when it executes another program, or itself anew. Unset where that can't be seen. */
   image?: string;

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { attempt, lstat, readBytes, readLink, sameInode } from '../files';
 import { bootId, readProcFile, readProcStat } from '../processes';
@@ -10,6 +9,7 @@ const TICK_MS = 10;
 const YOUNG_MS = 5000;
 /** Each listing reads one in this many of the other processes again. */
 const TURNS = 30;
+const KERNEL_THREAD = 0x200000;
 
 /** Linux. After the first listing, one costs a directory read and a few small files. */
 export class ProcTable implements ProcessTable {
@@ -54,13 +54,14 @@ export class ProcTable implements ProcessTable {
     if (!stat) return undefined;
     const [parent, startTicks, stack] = [Number(stat(4)), Number(stat(22)), stat(28)];
     const key = `${pid}-${this.boot}x${startTicks}`;
-    // Each exec puts the stack somewhere else. Another user's shows as 0.
-    const image = stack === '0' ? undefined : createHash('sha256').update(stack).digest('hex').slice(0, 8);
-    const argv = readProcFile(pid, 'cmdline')?.replace(/\0+$/, '').split('\0') ?? [];
+    // Each exec puts the stack somewhere else. Another user's shows as 0. The address itself is not kept.
+    const image = stack === '0' ? undefined : String(Number(stack) % 999_983);
+    const isKernel = (Number(stat(9)) & KERNEL_THREAD) !== 0;
+    const argv = isKernel ? [] : (readProcFile(pid, 'cmdline')?.replace(/\0+$/, '').split('\0') ?? []);
     const known = this.known.get(pid);
     const isSame = known?.key === key;
     if (isSame && known.image === image && known.parent === parent && known.argv.join() === argv.join()) return known;
-    const binary = attempt(() => readLink(`/proc/${pid}/exe`)).value?.replace(/ \(deleted\)$/, '');
+    const binary = image && attempt(() => readLink(`/proc/${pid}/exe`)).value?.replace(/ \(deleted\)$/, '');
     const startedAt = isSame ? known.startedAt : Math.ceil(bootedAt + (startTicks + 1) * TICK_MS);
     return { pid, parent, key, image, startedAt, startTicks, argv, binary };
   }

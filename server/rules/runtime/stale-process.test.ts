@@ -133,7 +133,7 @@ describe('a commit from before the start, deployed after it', () => {
     fs.chmodSync(host.path(WORKER_COPY), 0o777);
     expect(host.json('deploy', '--builtin').changes).toMatchObject([{ action: 'chmod' }]);
     for (const file of [SIGHTINGS, MANIFEST]) host.remove(file);
-    expect(await host.verdicts()).toEqual(STALE);
+    expect(runtimeFindings(host)).toMatchObject([{ rule: 'runtime/stale-process' }]);
     expect(host.json('deploy', '--builtin')).toMatchObject({ ok: true, changes: [], restart: [{ isService: false }] });
   });
 

@@ -33,6 +33,12 @@ export class Witness {
     this.hasNews = true;
   }
 
+  noteVerdict(running: RunningProcess, isStale: boolean): void {
+    const seen = this.recall(running);
+    this.hasNews ||= isStale !== (seen.isStale ?? false);
+    seen.isStale = isStale;
+  }
+
   async save(running: readonly RunningProcess[]): Promise<void> {
     if (!this.hasNews) return;
     const kept = running.flatMap(({ key }) => (this.sightings[key] ? [[key, this.sightings[key]] as const] : []));
