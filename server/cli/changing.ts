@@ -139,7 +139,7 @@ export function changing(
   work: (operator: Operator, narrator: Narrator) => Promise<ExitCode>,
 ): Promise<ExitCode> {
   return whileInterruptible(async (interrupt) => {
-    const operator = new Operator(context.directory, effectsFor(context, interrupt));
+    const operator = new Operator(context.directory, effectsFor(context, interrupt), context.inspector);
     const narrator = new Narrator(context.out, operator, dryRun);
     const exitCode = await (
       dryRun ? work(operator, narrator) : operator.exclusively(() => work(operator, narrator))

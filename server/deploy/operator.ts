@@ -1,7 +1,7 @@
 import type { DeployRecords } from '../drift/model';
 import { STATE_FILES } from '../drift/script-state';
 import { Doctor, type ExamineOptions, type Report } from '../engine/doctor';
-import { NoMapError } from '../engine/inspector';
+import { NoMapError, type Inspector } from '../engine/inspector';
 import { attempt } from '../host/files';
 import { GROUPS } from '../rules';
 import { audit, type AuditEvent } from '../state/audit';
@@ -40,8 +40,9 @@ export class Operator {
   constructor(
     readonly directory: string,
     readonly effects: Effects,
+    inspector?: Inspector,
   ) {
-    this.doctor = new Doctor(directory, effects.machine);
+    this.doctor = new Doctor(directory, effects.machine, inspector);
   }
 
   /** Runs `work` as the host's only writer, after recovering from any run that died. */

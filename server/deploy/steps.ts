@@ -23,7 +23,7 @@ export async function naming(dest: string, step: () => void | Promise<void>): Pr
 }
 
 /** A disk completes many fsyncs together in about the time of one. */
-const WIDTH = 16;
+const WIDTH = 100;
 
 /** Settles only when no work is under way any more, so that clean-up never races with a write. */
 export async function inParallel<T>(

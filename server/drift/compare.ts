@@ -39,7 +39,8 @@ export class Comparer {
 
     const copies = observed.map((observation): Copy => {
       const verdict = verdicts.get(observation);
-      return verdict ? { ...observation, verdict } : (observation as Copy);
+      const { entry, stat, header, wanted } = observation;
+      return verdict ? { entry, verdict, stat, header, wanted } : (observation as Copy);
     });
     return settleSharedDests(checkout, map, copies);
   }

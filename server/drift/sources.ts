@@ -4,7 +4,7 @@ import type { TreeItem } from '../host/git/objects';
 import { PassCache } from '../host/memo';
 import { mapInSlices } from '../text/collections';
 import { isWithin } from '../text/paths';
-import { contentOf } from './content';
+import { contentOf, type Content } from './content';
 import type { Checkout, Source } from './model';
 
 export const LFS_UNSUPPORTED = 'its source is stored in Git LFS, which is not supported';
@@ -70,22 +70,27 @@ function attributesVersion({ disk, repo }: Checkout, source: string): string {
 function readSource(checkout: Checkout, name: string): Source {
   const { disk, repo, tracked: files } = checkout;
   const { path: tracked, committed } = committedSource(checkout, name);
-  const known = { path: tracked, committed };
-  if (name.startsWith('/') || name.startsWith('../')) return { ...known, status: 'absent' };
+  const sourceAs = (status: Source['status'], unsupported?: string, content?: Content): Source => ({
+    path: tracked,
+    committed,
+    status,
+    id: content?.id,
+    header: content?.header,
+    unsupported,
+  });
+  if (name.startsWith('/') || name.startsWith('../')) return sourceAs('absent');
   const unsupported = unsupportedKind(committed);
-  if (unsupported) return { ...known, status: 'clean', unsupported };
+  if (unsupported) return sourceAs('clean', unsupported);
 
   const file = disk.real(`${repo.root}/${tracked}`);
   const { kind, error } = disk.stat(file);
   // The source of a link entry.
-  if (kind === 'directory' && files.below(tracked).length > 0) return { ...known, status: 'clean' };
-  if (kind !== 'file' && kind !== 'unreadable') {
-    return { ...known, status: committed ? 'deleted' : kind === 'absent' ? 'absent' : 'untracked' };
-  }
+  if (kind === 'directory' && files.below(tracked).length > 0) return sourceAs('clean');
+  if (kind !== 'file' && kind !== 'unreadable')
+    return sourceAs(committed ? 'deleted' : kind === 'absent' ? 'absent' : 'untracked');
   const content = error === undefined ? contentOf(disk, file, repo.algorithm, false) : { error, value: undefined };
   const changed = committed ? 'modified' : 'untracked';
-  if (!content.value) return { ...known, status: changed, unsupported: `its source can't be read: ${content.error}` };
-  const { id, header, isLfsPointer } = content.value;
-  const status = id === committed?.id ? 'clean' : changed;
-  return { ...known, status, id, header, unsupported: isLfsPointer ? LFS_UNSUPPORTED : undefined };
+  if (!content.value) return sourceAs(changed, `its source can't be read: ${content.error}`);
+  const { id, isLfsPointer } = content.value;
+  return sourceAs(id === committed?.id ? 'clean' : changed, isLfsPointer ? LFS_UNSUPPORTED : undefined, content.value);
 }

@@ -34,6 +34,8 @@ export interface ExamineOptions {
   /** Judges the host by HEAD's map, as whatever changes the host must. */
   fromHead?: boolean;
   mapCache?: CacheUse;
+  /** Runs only these rules, for a caller that reads no other findings. */
+  rules?: readonly string[];
   /** Notes in the state directory what each process was seen with, as evidence for later. */
   remember?: boolean;
 }
@@ -44,8 +46,8 @@ export class Doctor {
   readonly runtimeFinder: RuntimeFinder;
   private readonly factFinder: FactFinder;
 
-  constructor(directory: string, machine: Machine) {
-    this.inspector = new Inspector(directory, machine);
+  constructor(directory: string, machine: Machine, inspector = new Inspector(directory, machine)) {
+    this.inspector = inspector;
     this.runtimeFinder = new RuntimeFinder(machine);
     this.factFinder = new FactFinder(this.inspector);
   }
@@ -57,6 +59,7 @@ export class Doctor {
     fromHead = false,
     remember = false,
     mapCache,
+    rules,
   }: ExamineOptions = {}): Promise<Report | undefined> {
     try {
       const mapped = await this.inspector.readMaps(mapCache);
@@ -64,7 +67,7 @@ export class Doctor {
       const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
       const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));
       if (groups.includes('runtime')) facts.runtime = await this.runtimeFinder.gather(inspection, remember);
-      return judge(inspection, facts, groups);
+      return judge(inspection, facts, groups, rules);
     } catch (error) {
       if (!(error instanceof GitError) || error instanceof NotARepoError) throw error;
       return this.failure(error.message, groups);
@@ -91,12 +94,12 @@ export class Doctor {
 /** Whichever groups were asked for, they did not pass on a map that could not be read. */
 const UNREADABLE_MAP = ['map/config', 'map/syntax', 'map/unresolved'];
 
-function judge(inspection: Inspection, facts: Facts, groups: readonly string[]): Report {
+function judge(inspection: Inspection, facts: Facts, groups: readonly string[], only?: readonly string[]): Report {
   const policy = policyOf(inspection);
   const findings: Finding[] = [];
   const silenced: Problem[] = [];
   for (const rule of RULES.filter(({ id }) => groups.includes(groupOf(id)) || UNREADABLE_MAP.includes(id))) {
-    for (const problem of rule.check(facts)) {
+    for (const problem of only?.includes(rule.id) === false ? [] : rule.check(facts)) {
       const finding = policy(rule, problem);
       if (finding) findings.push(finding);
       else silenced.push(problem);

@@ -3,6 +3,9 @@ import { decode } from '../text/decode';
 import { attempt, lstat, readBytes, readDirectory, readLink, type Attempt, type Stat } from './files';
 import { StatCache } from './stat-cache';
 
+/** A version of a path. Of a directory that was only passed through, all that matters is that it is one. */
+export type Read = Stat | 'a directory';
+
 export const MAX_TEXT_BYTES = 32 << 20;
 const MAX_LINK_DEPTH = 40;
 
@@ -14,36 +17,29 @@ export class Disk {
   readonly cache = new StatCache(lstat);
   private readonly unsaved = new Map<string, string>();
   private readonly realDirectories = new Map<string, string>();
-  private reads: Map<string, Stat> | undefined;
+  private readonly physicalPaths = new Map<string, string>();
+  private reads: Map<string, Read> | undefined;
 
   /** Call before each pass over the disk, so that links are followed afresh. */
   beginPass(): void {
     this.realDirectories.clear();
+    this.physicalPaths.clear();
     this.cache.beginPass();
   }
 
   /** Does not follow a final link. */
   stat(file: string): Stat {
     const { stat } = this.cache.get(this.physical(file));
-    this.reads?.set(file, stat);
+    if (this.reads && !this.reads.has(file)) this.reads.set(file, stat.kind === 'directory' ? 'a directory' : stat);
     return stat;
   }
 
   /** The path with its parents' links followed: one name for a file, however it was reached. */
   physical(file: string): string {
-    const slash = file.lastIndexOf('/');
-    if (slash <= 0) return file;
-    const parent = file.slice(0, slash);
-    let real = this.realDirectories.get(parent);
-    if (real === undefined) {
-      // Stands in while we resolve, which ends a cycle of links.
-      this.realDirectories.set(parent, parent);
-      real = this.real(parent);
-      this.realDirectories.set(parent, real);
-    } else if (this.reads) {
-      this.noteAncestors(parent);
-    }
-    return real === parent ? file : path.join(real, file.slice(slash));
+    if (this.reads) return this.resolveParents(file);
+    let physical = this.physicalPaths.get(file);
+    if (physical === undefined) this.physicalPaths.set(file, (physical = this.resolveParents(file)));
+    return physical;
   }
 
   /** The path with every link followed. What does not exist is kept as written. */
@@ -103,14 +99,30 @@ export class Disk {
   }
 
   /** Runs `compute`, and tells which version of each path it read. */
-  track<T>(compute: () => T): { value: T; reads: ReadonlyMap<string, Stat> } {
-    const reads = new Map<string, Stat>();
+  track<T>(compute: () => T): { value: T; reads: ReadonlyMap<string, Read> } {
+    const reads = new Map<string, Read>();
     this.reads = reads;
     try {
       return { value: compute(), reads };
     } finally {
       this.reads = undefined;
     }
+  }
+
+  private resolveParents(file: string): string {
+    const slash = file.lastIndexOf('/');
+    if (slash <= 0) return file;
+    const parent = file.slice(0, slash);
+    let real = this.realDirectories.get(parent);
+    if (real === undefined) {
+      // Stands in while we resolve, which ends a cycle of links.
+      this.realDirectories.set(parent, parent);
+      real = this.real(parent);
+      this.realDirectories.set(parent, real);
+    } else if (this.reads) {
+      this.noteAncestors(parent);
+    }
+    return real === parent ? file : path.join(real, file.slice(slash));
   }
 
   private noteAncestors(directory: string): void {

@@ -1,9 +1,8 @@
-import type { Disk } from './disk';
-import type { Stat } from './files';
+import type { Disk, Read } from './disk';
 
 /** Keeps one value until its inputs change, or a path that was read to compute it (before any `await`). */
 export class Memo<T> {
-  private last: { inputs: readonly unknown[]; reads: ReadonlyMap<string, Stat>; value: T } | undefined;
+  private last: { inputs: readonly unknown[]; reads: ReadonlyMap<string, Read>; value: T } | undefined;
 
   constructor(private readonly disk: Disk) {}
 
@@ -27,7 +26,10 @@ export class Memo<T> {
 
   private holds(last: NonNullable<typeof this.last>, inputs: readonly unknown[]): boolean {
     if (inputs.length !== last.inputs.length || inputs.some((input, i) => input !== last.inputs[i])) return false;
-    for (const [file, stat] of last.reads) if (this.disk.stat(file) !== stat) return false;
+    for (const [file, read] of last.reads) {
+      const stat = this.disk.stat(file);
+      if (read === 'a directory' ? stat.kind !== 'directory' : stat !== read) return false;
+    }
     return true;
   }
 }

@@ -81,6 +81,8 @@ async function finish(handle: number, { mode, owner }: FileTraits, content?: Uin
     if (content) fs.writeFileSync(handle, content);
     if (owner) fs.fchownSync(handle, owner.uid, owner.gid);
     fs.fchmodSync(handle, mode);
+    // Lets a batch be written first: creating a file waits for any sync that is under way.
+    await new Promise(setImmediate);
     await fsync(handle);
   } finally {
     fs.closeSync(handle);

@@ -28,5 +28,24 @@ function tidy(file: string): string {
 function entryOf(declaration: Declaration, source: string, dest: string): Entry {
   const wanted = declaration.header ?? !isRootCopy({ dest, installer: declaration.installer });
   const header = wanted && !declaration.link && /\.(py|sh)$/.test(dest) ? 'required' : 'none';
-  return { ...declaration, source, dest, header };
+  const { origin, declaredAt, sourceAt, modes, link, lock, optional, conditional, editable, role, service, installer } =
+    declaration;
+  // Spelt out, since a spread gives each of thousands of entries a shape of its own, and slows every reader.
+  return {
+    source,
+    dest,
+    origin,
+    declaredAt,
+    sourceAt,
+    header,
+    modes,
+    link,
+    lock,
+    optional,
+    conditional,
+    editable,
+    role,
+    service,
+    installer,
+  };
 }

@@ -1,6 +1,9 @@
 /** Whether `path` is `directory` or lies below it. Both are normalised. */
 export function isWithin(directory: string, path: string): boolean {
-  return path === directory || path.startsWith(directory.endsWith('/') ? directory : `${directory}/`);
+  return (
+    path.startsWith(directory) &&
+    (path.length === directory.length || path[directory.length] === '/' || directory.endsWith('/'))
+  );
 }
 
 export function expandTilde(path: string, home: string): string {

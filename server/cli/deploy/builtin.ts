@@ -15,7 +15,7 @@ export async function deployBuiltin(
   paths: readonly string[],
   flags: DeployFlags,
 ): Promise<ExitCode> {
-  const report = await operator.examine({ fromHead: true });
+  const report = await operator.examine({ fromHead: true, rules: ['drift/orphan', 'drift/unknown'] });
   const { facts, inspection } = report.examined;
   if (!facts.map.exists) {
     throw new Refused([
@@ -33,8 +33,7 @@ export async function deployBuiltin(
   if (narrator.dryRun) return narrator.previewed(plan);
 
   const execution = await operator.execute(report, { kind: 'deploy' }, plan.changes, chosen ? undefined : facts.head);
-  const isUntouched = plan.changes.length === 0 && facts.targets.every(({ flag }) => flag.lock === 'locked');
-  const after = await operator.doctor.withRuntime(isUntouched ? report : await operator.reexamine({ fromHead: true }));
+  const after = await operator.doctor.withRuntime(await operator.reexamine({ fromHead: true }));
   if (!narrator.executed(execution)) {
     const aboutLocks = after.findings.filter(({ rule }) => rule.startsWith('lock/'));
     return narrator.conclude(after, aboutLocks, false, 'Not deployed.');

@@ -40,7 +40,8 @@ export async function deploy(context: Context, paths: string[], options: DeployO
   }
 
   const { changing } = await import('../changing');
-  return changing(context, options.dryRun ?? false, async (operator, narrator) => {
+  return changing({ ...context, inspector }, options.dryRun ?? false, async (operator, narrator) => {
+    inspector.disk.cache.sweep(Infinity);
     const command = commandFor((await requireMaps(operator.doctor.inspector)).map);
     return command
       ? (await import('./by-script')).deployByScript(operator, narrator, command, options)
