@@ -7,15 +7,36 @@ import { ratio, type Benchmark, type Contender, type Row } from './measure';
 const bareNode = (host: Host): Contender => ({ run: () => host.run(process.execPath, '-e', '0') });
 const command = (host: Host, ...args: string[]): Contender => ({ run: () => driftlock(host, ...args) });
 
-function on(size: number, measure: (host: Host) => Iterable<Row>): Benchmark {
+function on(size: number, measure: (host: Host) => Iterable<Row>, origin?: 'config'): Benchmark {
   return function* () {
-    const host = benchHost(size);
+    const host = benchHost(size, origin);
     try {
       yield* measure(host);
     } finally {
       host.dispose();
     }
   };
+}
+
+function againstChezmoi(host: Host, map: string): Row {
+  const label = `\`deploy\` of 3,000 from empty (${map}), against \`chezmoi apply\``;
+  if (findProgram('chezmoi') === undefined) return { label, result: 'not measured', detail: 'chezmoi is not on PATH' };
+  const empty = (...directories: string[]): void => {
+    // Moved, not deleted: ext4 is slow to reuse inodes that were just freed.
+    for (const directory of directories.map((name) => host.path(name))) {
+      if (fs.existsSync(directory)) fs.renameSync(directory, fs.mkdtempSync(host.path('~/aside-')));
+    }
+    fs.mkdirSync(host.path('~/chezmoi'), { recursive: true });
+    host.run('sync');
+  };
+  const ours = {
+    ...command(host, 'deploy', '--builtin'),
+    prepare: () => empty('~/.agent/scripts', '~/.local/state/driftlock'),
+  };
+  return ratio(label, 5, ours, {
+    run: () => chezmoi(host, 'apply'),
+    prepare: () => empty('~/chezmoi', '~/.config/chezmoi'),
+  });
 }
 
 export const commandBenchmarks: Record<string, Benchmark> = {
@@ -36,23 +57,8 @@ export const commandBenchmarks: Record<string, Benchmark> = {
       command(host, 'deploy', '--builtin'),
       command(host, 'status'),
     );
-    const label = '`deploy` of 3,000 from empty, against `chezmoi apply`';
-    if (findProgram('chezmoi') === undefined)
-      return yield { label, result: 'not measured', detail: 'chezmoi is not on PATH' };
-    const emptied =
-      (...directories: string[]) =>
-      (): void => {
-        for (const directory of directories) host.remove(directory);
-        fs.mkdirSync(host.path('~/chezmoi'), { recursive: true });
-        host.run('sync');
-      };
-    const ours = {
-      ...command(host, 'deploy', '--builtin'),
-      prepare: emptied('~/.agent/scripts', '~/.local/state/driftlock'),
-    };
-    yield ratio(label, 5, ours, {
-      run: () => chezmoi(host, 'apply'),
-      prepare: emptied('~/chezmoi', '~/.config/chezmoi'),
-    });
+    yield againstChezmoi(host, 'register lines');
   }),
+
+  config: on(3000, (host) => [againstChezmoi(host, 'one directory entry')], 'config'),
 };

@@ -22,14 +22,16 @@ function jobText(index: number): string {
   return `#!/usr/bin/env ${index % 2 === 0 ? 'python3' : 'bash'}\n${steps.join('')}`;
 }
 
-/** The sample host, with a register line for each of `size` more scripts. All is deployed. */
-export function benchHost(size: number): Host {
-  const host = new Host().deploySample();
+/** `size` scripts, all deployed: each on a register line of the sample host, or as one directory in a config. */
+export function benchHost(size: number, origin: 'script' | 'config' = 'script'): Host {
+  const host = origin === 'script' ? new Host().deploySample() : new Host();
   const indexes = [...Array(size).keys()];
   for (const index of indexes) host.write(`jobs/${jobName(index)}`, jobText(index));
-  host.register(
-    ...indexes.map((index) => `register "jobs/${jobName(index)}" "\${AGENT_HOME}/scripts/${jobName(index)}"`),
-  );
+  if (origin === 'config') host.configure({ files: [{ source: 'jobs/', dest: '~/.agent/scripts/' }] });
+  else
+    host.register(
+      ...indexes.map((index) => `register "jobs/${jobName(index)}" "\${AGENT_HOME}/scripts/${jobName(index)}"`),
+    );
   host.commit();
   driftlock(host, 'deploy', '--builtin');
   return host;

@@ -1,7 +1,7 @@
 import type { Copy } from '../drift/model';
 import type { Examined } from '../engine/doctor';
-import { lstat, readBytes } from '../host/files';
-import { readBlobs, readBlobSizes } from '../host/git/objects';
+import { readBytes } from '../host/files';
+import { blobId, readBlobs, readBlobSizes } from '../host/git/objects';
 import { unique } from '../text/collections';
 
 export const MAX_DEPLOY_BYTES = 1 << 30;
@@ -13,25 +13,35 @@ export interface SourceContent {
 
 /** Each copy's source, as HEAD's raw blob or from the working tree. Undefined where together they are past the limit. */
 export async function readContents(
-  { inspection: { checkout } }: Examined,
+  { facts, inspection: { checkout } }: Examined,
   copies: readonly Copy[],
   isFromTree: (copy: Copy) => boolean,
 ): Promise<Map<Copy, SourceContent> | undefined> {
-  const fileOf = ({ entry }: Copy): string => checkout.disk.real(`${checkout.repo.root}/${entry.source}`);
-  const ids = unique(copies.flatMap((copy) => (isFromTree(copy) ? [] : (copy.wanted?.id ?? []))));
-  const sizes = [
-    ...(await readBlobSizes(checkout.git, ids)).values(),
-    ...copies.filter(isFromTree).map((copy) => lstat(fileOf(copy)).size),
-  ];
+  const { disk, repo, git } = checkout;
+  const fileOf = ({ entry }: Copy): string => disk.real(`${repo.root}/${entry.source}`);
+  // A clean checkout is the blob, and reading it is quicker than having git inflate it.
+  const isOnDisk = (copy: Copy): boolean =>
+    isFromTree(copy) || facts.sources.get(copy.entry.source)?.id === copy.wanted?.id;
+  const idsOf = (some: readonly Copy[]): string[] => unique(some.flatMap(({ wanted }) => wanted?.id ?? []));
+  const onDisk = copies.filter(isOnDisk);
+  const blobSizes = await readBlobSizes(git, idsOf(copies.filter((copy) => !isOnDisk(copy))));
+  const sizes = [...blobSizes.values(), ...onDisk.map((copy) => disk.stat(fileOf(copy)).size)];
   if (sizes.reduce((sum, size) => sum + size, 0) > MAX_DEPLOY_BYTES) return undefined;
 
-  const blobs = await readBlobs(checkout.git, ids);
-  return new Map(
-    copies.map((copy) => [
-      copy,
-      isFromTree(copy)
-        ? { bytes: readBytes(fileOf(copy)), executable: (lstat(fileOf(copy)).mode & 0o100) !== 0 }
-        : { bytes: blobs.get(copy.wanted?.id ?? '') as Buffer, executable: copy.wanted?.executable ?? false },
-    ]),
-  );
+  const contents = new Map<Copy, SourceContent>();
+  for (const copy of onDisk) {
+    const bytes = readBytes(fileOf(copy));
+    if (isFromTree(copy)) contents.set(copy, { bytes, executable: (disk.stat(fileOf(copy)).mode & 0o100) !== 0 });
+    else if (blobId(repo.algorithm, bytes) === copy.wanted?.id)
+      contents.set(copy, { bytes, executable: copy.wanted.executable });
+  }
+  const rest = copies.filter((copy) => !contents.has(copy));
+  const blobs = await readBlobs(git, idsOf(rest));
+  for (const copy of rest) {
+    contents.set(copy, {
+      bytes: blobs.get(copy.wanted?.id ?? '') as Buffer,
+      executable: copy.wanted?.executable ?? false,
+    });
+  }
+  return contents;
 }

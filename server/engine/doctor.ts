@@ -9,7 +9,7 @@ import { policyFor, SILENCING_MARK, type Policy } from '../rules/policy';
 import { groupOf, rankOf, type Finding, type Problem } from '../rules/rule';
 import { isCommitted } from './committed-text';
 import { FactFinder } from './fact-finder';
-import { Inspector, type CacheUse, type Inspection } from './inspector';
+import { Inspector, type CacheUse, type Inspection, type Mapped } from './inspector';
 import { RuntimeFinder } from './runtime-finder';
 
 export interface Report {
@@ -34,6 +34,8 @@ export interface ExamineOptions {
   /** Judges the host by HEAD's map, as whatever changes the host must. */
   fromHead?: boolean;
   mapCache?: CacheUse;
+  /** The maps of an earlier look, for checking what was then done by them. */
+  mapped?: Mapped;
   /** Runs only these rules, for a caller that reads no other findings. */
   rules?: readonly string[];
   /** Notes in the state directory what each process was seen with, as evidence for later. */
@@ -59,10 +61,12 @@ export class Doctor {
     fromHead = false,
     remember = false,
     mapCache,
+    mapped: given,
     rules,
   }: ExamineOptions = {}): Promise<Report | undefined> {
     try {
-      const mapped = await this.inspector.readMaps(mapCache);
+      if (given) this.inspector.disk.beginPass();
+      const mapped = given ?? (await this.inspector.readMaps(mapCache));
       if (!mapped.map.exists && !mapped.committedMap.exists) return undefined;
       const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
       const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));

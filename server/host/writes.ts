@@ -3,6 +3,9 @@ import path from 'node:path';
 import { promisify } from 'node:util';
 import { codeOf } from './errors';
 
+// Node would sync only four files at a time. It reads this when it first needs its threads.
+process.env.UV_THREADPOOL_SIZE ??= '32';
+
 const fsync = promisify(fs.fsync);
 
 export interface FileTraits {

@@ -33,7 +33,7 @@ export async function deployBuiltin(
   if (narrator.dryRun) return narrator.previewed(plan);
 
   const execution = await operator.execute(report, { kind: 'deploy' }, plan.changes, chosen ? undefined : facts.head);
-  const after = await operator.doctor.withRuntime(await operator.reexamine({ fromHead: true }));
+  const after = await operator.doctor.withRuntime(await operator.reexamine({ mapped: inspection }));
   if (!narrator.executed(execution)) {
     const aboutLocks = after.findings.filter(({ rule }) => rule.startsWith('lock/'));
     return narrator.conclude(after, aboutLocks, false, 'Not deployed.');
