@@ -43,7 +43,10 @@ function keyOf(occupant: Occupant): string {
 /** Copies a file, a link or a whole directory. `traits` are for the top of it. */
 export async function copyOccupant(writes: Writes, from: string, to: string, traits?: FileTraits): Promise<void> {
   const { kind, mode } = lstat(from);
-  if (kind === 'link') return writes.symlink(readLink(from), to);
+  if (kind === 'link') {
+    writes.symlink(readLink(from), to);
+    return;
+  }
   if (kind !== 'directory') return writes.copyFile(from, to, traits ?? { mode });
   writes.makeDirectory(to, 'private');
   for (const name of readDirectory(from)) await copyOccupant(writes, `${from}/${name}`, `${to}/${name}`);

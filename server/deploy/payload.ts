@@ -56,12 +56,14 @@ export async function writePayload(
     case 'file':
       return writes.writeFile(to, payload.bytes, { mode: payload.mode, owner });
     case 'link':
-      return writes.symlink(payload.target, to);
+      writes.symlink(payload.target, to);
+      return;
     case 'directory':
       writes.makeDirectory(to, 'private');
       for (const [name, child] of payload.children) await writePayload(writes, child, `${to}/${name}`, owner);
       await writes.syncDirectory(to);
-      return writes.setMode(to, DIRECTORY_MODE);
+      writes.setMode(to, DIRECTORY_MODE);
+      return;
     case 'copy':
       await copyOccupant(writes, payload.from, to, 'mode' in payload.is ? { mode: payload.is.mode, owner } : undefined);
       if (!isSame(occupantOf(to), payload.is)) throw new Error(`${payload.from} no longer holds what it did`);

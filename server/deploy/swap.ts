@@ -16,7 +16,10 @@ export interface Slots {
  * at the last moment is caught, and undoing is a rename that needs no free space.
  */
 export async function swapIn(writes: Writes, { dest, before, after }: Change, { staged, held }: Slots): Promise<void> {
-  if (before.kind === 'absent') return placeNew(writes, staged, dest, after.kind === 'file');
+  if (before.kind === 'absent') {
+    placeNew(writes, staged, dest, after.kind === 'file');
+    return;
+  }
 
   if (!isSame(occupantOf(dest), before)) throw new ChangedMeanwhile(dest);
   // No rename puts a directory over anything else, or anything else over a directory.
