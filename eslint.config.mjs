@@ -21,6 +21,7 @@ const LAYERS = [
   'drift',
   'lock',
   'runtime',
+  'hermes',
   'rules',
   'engine',
   'deploy',

@@ -1,4 +1,4 @@
-import type { Place } from '../text/place';
+import type { Place, Range } from '../text/place';
 import type { Facts } from './facts';
 
 export type Level = 'info' | 'warning' | 'error';
@@ -8,6 +8,12 @@ export const LEVELS: readonly Level[] = ['info', 'warning', 'error'];
 export interface Related {
   at: Place;
   label: string;
+}
+
+/** Edits of the file that a problem is in, as `decode` gives its text. They never hold a secret. */
+export interface Fix {
+  title: string;
+  edits: readonly { range: Range; text: string }[];
 }
 
 /** What a rule reports. One cause gives one problem; its other places are `related`. */
@@ -24,6 +30,8 @@ export interface Problem {
   related?: readonly Related[];
   /** Where it differs from the rule's. No setting raises `info`. */
   level?: Level;
+  /** Offered as a quick fix in the editor. */
+  fix?: Fix;
 }
 
 export interface Finding extends Omit<Problem, 'level'> {

@@ -41,6 +41,8 @@ export class Host {
     this.home = path.join(directory, 'home');
     this.repo = path.join(this.home, 'agent-ops');
     this.env = { PATH: process.env.PATH ?? '', HOME: this.home, GIT_CONFIG_NOSYSTEM: '1' };
+    // Keeps the machine's /etc/hermes out of every test.
+    this.env.HERMES_MANAGED_DIR = path.join(directory, 'managed');
     fs.mkdirSync(this.repo, { recursive: true });
     this.git('init', '-qb', 'main', ...gitInitOptions);
     fs.appendFileSync(this.path('.git/config'), '[user]\nname = Demo\nemail = demo@example.com\n[gc]\nauto = 0\n');

@@ -1,5 +1,6 @@
 import { pathToFileURL } from 'node:url';
 import { version } from '../../../package.json';
+import { rootOf } from '../../engine/audit/unmapped';
 import type { Report } from '../../engine/doctor';
 import { RULE_PAGES } from '../../rules';
 import type { Level } from '../../rules/rule';
@@ -8,8 +9,8 @@ import type { Place } from '../../text/place';
 
 const LEVELS: Record<Level, string> = { error: 'error', warning: 'warning', info: 'note' };
 
-export function reportAsSarif({ findings, examined }: Report): object {
-  const root = examined?.facts.root;
+export function reportAsSarif(report: Report): object {
+  const root = rootOf(report);
   const rootUri = root === undefined ? undefined : pathToFileURL(`${root}/`).href;
   const locationOf = ({ file, range }: Place): object => {
     const uri = pathToFileURL(file).href;
@@ -30,7 +31,7 @@ export function reportAsSarif({ findings, examined }: Report): object {
     fullDescription: { text: details },
     defaultConfiguration: { level: LEVELS[level] },
   }));
-  const results = findings.map(({ rule, severity, message, remedy, at, related }) => ({
+  const results = report.findings.map(({ rule, severity, message, remedy, at, related }) => ({
     ruleId: rule,
     ruleIndex: rules.findIndex(({ id }) => id === rule),
     level: LEVELS[severity],

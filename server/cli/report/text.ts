@@ -1,3 +1,4 @@
+import { rootOf, type UnmappedReport } from '../../engine/audit/unmapped';
 import type { Report } from '../../engine/doctor';
 import { isComplete } from '../../map/model';
 import { groupOf, type Finding, type Level } from '../../rules/rule';
@@ -6,10 +7,11 @@ import { isWithin } from '../../text/paths';
 import { count, shortCommit } from '../../text/words';
 import type { Output, Piece } from '../output';
 import { summaryOf } from './json';
+import { printUnmapped } from './unmapped';
 
 const MARKS: Record<Level, Piece> = { error: ['red', '✖ '], warning: ['yellow', '▲ '], info: ['cyan', 'ℹ '] };
 
-export function printReport(out: Output, report: Report): void {
+export function printReport(out: Output, report: Report | UnmappedReport): void {
   const { findings, silenced, examined } = report;
   if (examined) {
     const { root, head } = examined.facts;
@@ -19,10 +21,11 @@ export function printReport(out: Output, report: Report): void {
   // The findings come worst first, and so do their groups.
   for (const [group, members] of groupBy(findings, ({ rule }) => groupOf(rule))) {
     out.line(['bold', group], ['dim', `  ${tally(members)}`]);
-    printFindings(out, members, examined?.facts.root);
+    printFindings(out, members, rootOf(report));
     out.line();
   }
-  printCoverage(out, report);
+  if ('unmapped' in report) printUnmapped(out, report.unmapped);
+  else printCoverage(out, report);
   const verdict = findings.length > 0 ? tally(findings) : 'No problems';
   out.line(['bold', `${verdict}${silenced.length > 0 ? `, ${silenced.length} silenced` : ''}.`]);
 }

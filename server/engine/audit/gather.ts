@@ -1,0 +1,35 @@
+import { findHomes } from '../../hermes/homes';
+import type { AgentFacts } from '../../hermes/model';
+import type { Disk } from '../../host/disk';
+import type { Machine } from '../../host/machine';
+import { abbreviate } from '../../text/paths';
+import { printable } from '../../text/words';
+import type { RepoFile } from './repo-files';
+
+/** Undefined, with no parser loaded, where neither the host nor the repo has anything of the agent's. */
+export async function gatherAgentFacts(
+  disk: Disk,
+  machine: Machine,
+  repoFiles: readonly RepoFile[] = [],
+): Promise<AgentFacts | undefined> {
+  const homes = findHomes(disk, machine);
+  if (!homes && repoFiles.length === 0) return undefined;
+  const { parseOnDisk, readHost, settingsOf } = await import('../../hermes');
+  const host = homes && readHost(disk, machine, homes);
+  const onHost = new Set([...(host?.layers ?? []), ...(host?.others ?? [])].map(({ file }) => disk.real(file)));
+  const inRepo = repoFiles.flatMap(({ kind, file, isTracked }) =>
+    parseOnDisk(disk, kind, file).map((parsed) => ({ ...parsed, isTracked })),
+  );
+  // The host may link to a file of the repo.
+  const elsewhere = inRepo.filter(({ file }) => !onHost.has(file));
+  return {
+    ...settingsOf(host, elsewhere),
+    ...wordingFor(machine),
+    files: new Set([...onHost, ...inRepo.map(({ file }) => file)]),
+    exposedCredentials: inRepo.flatMap(({ credentialAt: at, isTracked }) => (at ? { at, isTracked } : [])),
+  };
+}
+
+export function wordingFor({ home }: Machine): Pick<AgentFacts, 'userHome' | 'show'> {
+  return { userHome: home, show: (path) => printable(abbreviate(path, home)) };
+}

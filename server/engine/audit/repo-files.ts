@@ -1,0 +1,39 @@
+import type { Checkout } from '../../drift/model';
+import { isInHermesDirectory, isOfKind, kindByName, type Kind } from '../../hermes/kinds';
+import type { Entry } from '../../map/model';
+import type { TrackedFiles } from '../../map/tracked-files';
+
+export interface RepoFile {
+  file: string;
+  kind: Kind;
+  isTracked: boolean;
+}
+
+const byName = new WeakMap<TrackedFiles, [string, Kind][]>();
+
+/** The agent's files among those that are tracked or deployed. */
+export function findRepoFiles({ disk, repo, tracked }: Checkout, entries: readonly Entry[]): RepoFile[] {
+  const named = byName.get(tracked) ?? tracked.all.flatMap((source) => withKind(source, source));
+  byName.set(tracked, named);
+  // Its dest tells what a source is, whatever its name and however little it says.
+  const certain = new Map(
+    entries.filter(({ dest }) => isInHermesDirectory(dest)).flatMap(({ source, dest }) => withKind(source, dest)),
+  );
+  const untracked = entries.filter(({ source }) => !tracked.has(source));
+  const candidates = new Map([...named, ...untracked.flatMap(({ source }) => withKind(source, source)), ...certain]);
+
+  return [...candidates].flatMap(([source, kind]) => {
+    const file = `${repo.root}/${source}`;
+    // A tracked link holds only a path, and what it leads to is not the repo's.
+    if (disk.stat(file).kind !== 'file') return [];
+    const isOurs = (): boolean => isOfKind(kind, file, disk.text(file).value ?? '');
+    return certain.has(source) || disk.derive(file, 'is agent file', isOurs)
+      ? { file, kind, isTracked: tracked.has(source) }
+      : [];
+  });
+}
+
+function withKind(source: string, name: string): [string, Kind][] {
+  const kind = kindByName(name);
+  return kind ? [[source, kind]] : [];
+}

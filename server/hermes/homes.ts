@@ -1,0 +1,33 @@
+import path from 'node:path';
+import type { Disk } from '../host/disk';
+import type { Machine } from '../host/machine';
+import { expandTilde } from '../text/paths';
+
+export interface Homes {
+  /** The default home first, then its profiles. */
+  homes: readonly string[];
+  managed: string;
+}
+
+const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
+/** A deploy makes these, whether or not Hermes is there. */
+const DEPLOYED = ['plugins', 'scripts'];
+
+/** Undefined where Hermes has never been set up for this user. */
+export function findHomes(disk: Disk, { env, home }: Machine): Homes | undefined {
+  const named = (name: string): string | undefined => {
+    const value = env[name]?.trim();
+    return value ? path.resolve(home, expandTilde(value, home)) : undefined;
+  };
+  const chosen = named('HERMES_HOME') ?? `${home}/.hermes${env.HERMES_DATA_DIR_SUFFIX ?? ''}`;
+  const root = path.basename(path.dirname(chosen)) === 'profiles' ? path.resolve(chosen, '../..') : chosen;
+  const managed = named('HERMES_MANAGED_DIR');
+
+  const { value: names } = disk.list(root);
+  const isUnused = names?.every((name) => DEPLOYED.includes(name)) === true;
+  if (isUnused && (managed === undefined || disk.stat(managed).kind === 'absent')) return undefined;
+  const profiles = (disk.list(`${root}/profiles`).value ?? [])
+    .filter((name) => PROFILE_NAME.test(name))
+    .map((name) => `${root}/profiles/${name}`);
+  return { homes: [...new Set([root, chosen, ...profiles])], managed: managed ?? '/etc/hermes' };
+}

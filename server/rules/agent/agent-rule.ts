@@ -1,0 +1,18 @@
+import type { AgentFacts } from '../../hermes/model';
+import type { Setting } from '../../hermes/setting';
+import type { Place } from '../../text/place';
+import type { Fix, Problem, RulePage } from '../rule';
+
+/** A rule on Hermes's settings. It needs no repo. */
+export interface AgentRule extends RulePage {
+  check(facts: AgentFacts): Problem[];
+}
+
+/** A problem at a key. `message` never holds a value from the file. */
+export function problemAt(facts: AgentFacts, { at }: { at: Place }, message: string, remedy: string): Problem {
+  return { at, message: `${facts.show(at.file)}: ${message}`, remedy };
+}
+
+export function setValue({ valueAt, written }: Setting, key: string, text: string): Fix | undefined {
+  return written === '' ? undefined : { title: `Set ${key}: ${text}`, edits: [{ range: valueAt.range, text }] };
+}

@@ -1,0 +1,50 @@
+import type { AgentRule } from './agent-rule';
+import { approvalTimeout } from './approval-timeout';
+import { approvalsOff } from './approvals-off';
+import { blocklistInert } from './blocklist-inert';
+import { broadAllowlist } from './broad-allowlist';
+import { configUnreadable } from './config-unreadable';
+import { credentialMode } from './credential-mode';
+import { credentialMount } from './credential-mount';
+import { credentialTracked } from './credential-tracked';
+import { localBackend } from './local-backend';
+import { mcpInsecure } from './mcp-insecure';
+import { mcpSampling } from './mcp-sampling';
+import { mcpSecret } from './mcp-secret';
+import { mcpUnpinned } from './mcp-unpinned';
+import { openGateway } from './open-gateway';
+import { passthroughSecret } from './passthrough-secret';
+import { privateUrls } from './private-urls';
+import { redactionOff } from './redaction-off';
+import { scannerFailOpen } from './scanner-fail-open';
+import { skillSecret } from './skill-secret';
+import { skillSymlink } from './skill-symlink';
+import { smartApproval } from './smart-approval';
+import { unattendedApprove } from './unattended-approve';
+import { yolo } from './yolo';
+
+export const AGENT_RULES: readonly AgentRule[] = [
+  configUnreadable,
+  approvalsOff,
+  yolo,
+  unattendedApprove,
+  broadAllowlist,
+  approvalTimeout,
+  smartApproval,
+  scannerFailOpen,
+  blocklistInert,
+  privateUrls,
+  redactionOff,
+  openGateway,
+  localBackend,
+  mcpSecret,
+  mcpUnpinned,
+  mcpInsecure,
+  mcpSampling,
+  skillSecret,
+  passthroughSecret,
+  credentialMount,
+  skillSymlink,
+  credentialMode,
+  credentialTracked,
+];

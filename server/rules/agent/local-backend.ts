@@ -1,0 +1,38 @@
+import type { AgentFacts, Setup } from '../../hermes/model';
+import { backendsOf, mountsOf } from '../../hermes/mounts';
+import { find, wordOf } from '../../hermes/setting';
+import { isWithin } from '../../text/paths';
+import type { Problem } from '../rule';
+import { problemAt, type AgentRule } from './agent-rule';
+
+export const localBackend: AgentRule = {
+  id: 'agent/local-backend',
+  level: 'warning',
+  summary: "A gateway runs commands on the host, or the container mounts the host's home or Docker socket.",
+  details:
+    'Commands then have all your access, to `.env` too. A gateway is known by its pid or state file, its unit, or a ' +
+    "platform's settings. On a machine that is itself the sandbox, ignore this rule. Answers audit finding P2-4.",
+  check: (facts) => facts.setups.flatMap((setup) => [...onHost(facts, setup), ...throughMounts(facts, setup)]),
+};
+
+function onHost(facts: AgentFacts, setup: Setup): Problem[] {
+  const { gateway, home, configFile, config, isConfigUnknown } = setup;
+  if (!gateway) return [];
+  const backends = backendsOf(setup);
+  const isDefault = backends.length === 0 && home !== undefined && !isConfigUnknown;
+  const unset = find(config, 'terminal') ?? { at: configFile === undefined ? gateway : { file: configFile } };
+  const subject = isDefault ? unset : backends.find((backend) => wordOf(backend) === 'local');
+  if (!subject) return [];
+  const message = `the terminal backend is ${isDefault ? 'unset' : 'local'}, so the gateway runs commands on this host.`;
+  const problem = problemAt(facts, subject, message, 'Set terminal.backend to `docker` or another sandbox.');
+  return [{ ...problem, related: [{ at: gateway, label: 'The sign of a gateway' }] }];
+}
+
+function throughMounts(facts: AgentFacts, setup: Setup): Problem[] {
+  return mountsOf(setup, facts.userHome).flatMap(({ setting, source }) => {
+    const isSocket = /\/(docker|podman)\.sock$|^(\/var)?\/run$/.test(source);
+    if (!isSocket && !isWithin(source, facts.userHome) && !/^\/(root|(home|Users)(\/[^/]+)?)$/.test(source)) return [];
+    const message = `the container mounts ${isSocket ? 'the Docker socket' : 'a home directory'}, so it is no sandbox.`;
+    return problemAt(facts, setting, message, 'Mount only the directories that the work needs.');
+  });
+}
