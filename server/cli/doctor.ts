@@ -1,8 +1,9 @@
-import { Doctor } from '../engine/doctor';
-import { NoMapError } from '../engine/inspector';
 import { GROUPS } from '../rules';
 import { rankOf, type Level } from '../rules/rule';
 import type { Context, ExitCode } from './context';
+import { examineAnywhere } from './examine';
+import type { Fixes } from './fix';
+import { fixCredentials } from './fix-credentials';
 import { reportAsJson } from './report/json';
 import { reportAsSarif } from './report/sarif';
 import { printReport } from './report/text';
@@ -14,26 +15,35 @@ export interface DoctorOptions {
 }
 
 export async function doctor(context: Context, _: string[], options: DoctorOptions): Promise<ExitCode> {
-  const { directory, machine, out } = context;
+  const { out } = context;
   const groups = options.only?.split(',').map((group) => group.trim().toLowerCase()) ?? GROUPS;
   const stranger = groups.find((group) => !GROUPS.includes(group));
   if (stranger !== undefined)
     throw new Error(`"${stranger}" is not a group of rules. The groups are ${GROUPS.join(', ')}`);
 
-  const fixes = options.fix ? await (await import('./fix')).fix(context, groups) : undefined;
+  const fixes = options.fix ? await fixAll(context, groups) : undefined;
   for (const done of fixes?.done ?? []) out.line(['green', '✔ '], done);
   for (const refusal of fixes?.refused ?? []) out.line(['red', '✖ '], `Not fixed: ${refusal}`);
 
-  const report = await new Doctor(directory, machine).examine({
+  const report = await examineAnywhere(context, {
     groups,
     trySudo: true,
     remember: true,
     mapCache: 'update',
   });
-  if (!report) throw new NoMapError(directory);
   if (out.format === 'sarif') out.document(reportAsSarif(report));
-  else if (out.format === 'json') out.json({ ...reportAsJson(report), fixes });
+  else if (out.format === 'json')
+    out.json({ ...reportAsJson(report), fixes, groups: 'unmapped' in report ? report.groups : undefined });
   else printReport(out, report);
   const hasFindings = report.findings.some(({ severity }) => rankOf(severity) >= rankOf(options.failOn));
   return hasFindings || fixes?.refused.length ? 1 : 0;
+}
+
+async function fixAll(context: Context, groups: readonly string[]): Promise<Fixes> {
+  const others = groups.filter((group) => group !== 'agent');
+  const audit = groups.includes('agent') ? await examineAnywhere(context, { groups, mapCache: 'read' }) : undefined;
+  const needsMap = others.length > 0 && !(audit && 'unmapped' in audit);
+  const fixes = needsMap ? await (await import('./fix')).fix(context, others) : { done: [], refused: [] };
+  if (audit) fixCredentials(audit, fixes);
+  return fixes;
 }

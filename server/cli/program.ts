@@ -44,7 +44,7 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     async () => (await import('./status')).status,
   ).option('--all', 'list the entries in sync too');
   add(program, 'doctor', 'run every rule', async () => (await import('./doctor')).doctor, ['text', 'json', 'sarif'])
-    .option('--fix', 'recover from an interrupted deploy, mend modes and relock')
+    .option('--fix', 'recover from an interrupted deploy, mend modes, make credentials private and relock')
     .option('--only <groups>', 'run these groups of rules, separated by commas')
     .addOption(
       new Option('--fail-on <level>', 'exit 1 from this level up')

@@ -28,8 +28,8 @@ export interface Execution {
   backups?: string;
 }
 
-/** Processes and probes have no part in a plan. A command looks at them for its closing words alone. */
-const PLANNING_GROUPS = GROUPS.filter((group) => group !== 'runtime');
+/** These have no part in a plan. A command looks at processes and probes for its closing words alone. */
+const PLANNING_GROUPS = GROUPS.filter((group) => group !== 'runtime' && group !== 'agent');
 
 /** What every command that changes the host shares: the writer's lock, recovery, a fresh look, and the audit log. */
 export class Operator {

@@ -7,6 +7,8 @@ import { unknown, unreadableRepo } from '../rules/drift/unknown';
 import type { Facts } from '../rules/facts';
 import { policyFor, SILENCING_MARK, type Policy } from '../rules/policy';
 import { groupOf, rankOf, type Finding, type Problem } from '../rules/rule';
+import { gatherAgentFacts } from './audit/gather';
+import { findRepoFiles } from './audit/repo-files';
 import { isCommitted } from './committed-text';
 import { FactFinder } from './fact-finder';
 import { Inspector, type CacheUse, type Inspection, type Mapped } from './inspector';
@@ -71,6 +73,10 @@ export class Doctor {
       const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
       const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));
       if (groups.includes('runtime')) facts.runtime = await this.runtimeFinder.gather(inspection, remember);
+      if (groups.includes('agent')) {
+        const { checkout, machine, map } = inspection;
+        facts.agent = await gatherAgentFacts(checkout.disk, machine, findRepoFiles(checkout, map.entries));
+      }
       return judge(inspection, facts, groups, rules);
     } catch (error) {
       if (!(error instanceof GitError) || error instanceof NotARepoError) throw error;
@@ -121,6 +127,7 @@ function policyOf({ checkout, machine, map, committedMap, deployer }: Inspection
     map,
     committedMap,
     isDeploying: deployer !== undefined,
+    isCopy: (file) => map.entries.some(({ dest, link }) => !link && disk.physical(dest) === disk.physical(file)),
     linesOf(file, committed) {
       const lines = disk.derive(disk.real(file), 'silencing', () => {
         const text = disk.text(file).value;

@@ -1,4 +1,5 @@
 import {
+  CodeActionKind,
   createConnection,
   MessageType,
   ShowMessageNotification,
@@ -11,6 +12,7 @@ import type { Machine } from '../host/machine';
 import { messageOf } from '../text/words';
 import type { InitializationOptions } from './protocol';
 import { Publisher } from './publisher';
+import { quickFixes } from './quick-fixes';
 import { fileOf } from './uris';
 import { Workspace } from './workspace';
 
@@ -50,12 +52,18 @@ export function serve(machine: Machine, defaultFolder: string): void {
     documents.onDidChangeContent(({ document }) => workspace.setOpenText(document.uri, document.getText()));
     documents.onDidClose(({ document }) => workspace.setOpenText(document.uri, undefined));
     documents.onDidSave(({ document }) => workspace.noteSaved(document.uri));
+    connection.onCodeAction(async (request) => {
+      const { uri } = request.textDocument;
+      const findings = await workspace.currentFindingsOf(uri);
+      return quickFixes(request, documents.get(uri)?.getText() ?? '', findings);
+    });
     connection.onShutdown(() => workspace.setFolders([]));
 
     return {
       serverInfo: { name: 'driftlock', version },
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
+        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
         workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };

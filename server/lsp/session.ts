@@ -31,6 +31,7 @@ export class RepoSession {
   private sweeps = 0;
   private timer: NodeJS.Timeout | undefined;
   private catchUp: NodeJS.Timeout | undefined;
+  private readonly waiting: (() => void)[] = [];
   private state: 'idle' | 'refreshing' | 'outdated' | 'closed' = 'idle';
 
   constructor(
@@ -50,8 +51,17 @@ export class RepoSession {
     if (this.doctor.inspector.disk.cache.noteEvent(file)) this.refreshSoon();
   }
 
+  /** Resolves once the report takes in every change that was told so far. */
+  async settled(): Promise<void> {
+    // The refresh under way may have begun too early, but the one after it has not.
+    for (let left = 2; left > 0 && this.state !== 'closed' && (this.state !== 'idle' || this.timer); left--) {
+      await new Promise<void>((resolve) => this.waiting.push(resolve));
+    }
+  }
+
   close(): void {
     this.state = 'closed';
+    for (const resolve of this.waiting.splice(0)) resolve();
     clearInterval(this.sweeper);
     clearTimeout(this.timer);
     clearTimeout(this.catchUp);
@@ -88,6 +98,7 @@ export class RepoSession {
     this.report = report;
     this.hasReported = true;
     this.options.onReport();
+    for (const resolve of this.waiting.splice(0)) resolve();
 
     const { cache } = this.doctor.inspector.disk;
     cache.forgetUnused();

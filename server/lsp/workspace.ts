@@ -2,6 +2,7 @@ import { Disk } from '../host/disk';
 import { openRepo } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import type { Finding } from '../rules/rule';
+import { OpenAgentFiles, withAgentFindingsOnce } from './open-agent-files';
 import { findingsOnOpenCopies } from './open-copies';
 import type { Publisher } from './publisher';
 import { repoStatusOf } from './repo-status';
@@ -25,8 +26,12 @@ export class Workspace {
   private readonly open = new Map<string, OpenFile>();
   private hasWarned = false;
   private pendingFolderChanges = Promise.resolve();
+  private readonly agentFiles: OpenAgentFiles;
+  private findings: readonly Finding[] = [];
 
-  constructor(private readonly options: WorkspaceOptions) {}
+  constructor(private readonly options: WorkspaceOptions) {
+    this.agentFiles = new OpenAgentFiles(options, () => this.publishFindings());
+  }
 
   setFolders(paths: readonly string[]): void {
     this.folders = paths.map((path) => ({ path, real: new Disk().real(path) }));
@@ -41,12 +46,21 @@ export class Workspace {
     if (text === undefined) this.open.delete(uri);
     else this.open.set(uri, { uri, path, real, text });
     for (const session of this.sessions.values()) session.setUnsavedText(real, text);
+    this.agentFiles.update({ uri, path, real }, text);
     if (isOpenOrClose || !this.options.trusted) this.publishFindings();
   }
 
   noteSaved(uri: string): void {
     const real = this.open.get(uri)?.real;
     if (real !== undefined) for (const session of this.sessions.values()) session.noteChange(real);
+  }
+
+  /** Of an open file as it is now, since an edit made for an older text would land elsewhere. */
+  async currentFindingsOf(uri: string): Promise<Finding[]> {
+    const file = this.open.get(uri);
+    await Promise.all([this.agentFiles, ...this.sessions.values()].map((source) => source.settled()));
+    if (!file || file !== this.open.get(uri)) return [];
+    return this.findings.filter(({ at }) => at.file === file.real || at.file === file.path);
   }
 
   private async matchSessions(): Promise<void> {
@@ -94,6 +108,7 @@ export class Workspace {
     const findings: Finding[] = trusted
       ? reports.flatMap((report) => [...report.findings, ...findingsOnOpenCopies(report, open)])
       : open.flatMap((file) => lintOpenText(file, this.folders, machine));
-    publisher.publishFindings(findings, uriNamer(this.folders, open));
+    this.findings = withAgentFindingsOnce([...findings, ...this.agentFiles.findings(reports)]);
+    publisher.publishFindings(this.findings, uriNamer(this.folders, open));
   }
 }

@@ -1,6 +1,7 @@
 import type { Header } from '../drift/header';
 import type { Copy, Source } from '../drift/model';
 import type { OrphanScan } from '../drift/orphans';
+import type { AgentFacts } from '../hermes/model';
 import type { Upstream } from '../host/git/upstream';
 import type { ExaminedHelper } from '../lock/examine-helper';
 import type { Target } from '../lock/targets';
@@ -35,6 +36,8 @@ export interface Facts {
   helper: ExaminedHelper | undefined;
   /** Gathered only where the `runtime` group is asked for. */
   runtime?: Runtime;
+  /** Gathered only where the `agent` group is asked for, and there is an agent. */
+  agent?: AgentFacts;
   /** A path as messages show it. */
   show: (path: string) => string;
 }

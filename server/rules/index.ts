@@ -1,3 +1,5 @@
+import { AGENT_RULES } from './agent';
+import { asRepoRule } from './agent/run';
 import { behind } from './drift/behind';
 import { brokenLink } from './drift/broken-link';
 import { conflict } from './drift/conflict';
@@ -78,6 +80,7 @@ export const RULES: readonly Rule[] = [
   staleProcess,
   rootCopy,
   probe,
+  ...AGENT_RULES.map(asRepoRule),
 ];
 
 export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy, ...LINTS];

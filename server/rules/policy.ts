@@ -5,13 +5,16 @@ import { isWithin, withoutTrailingSlash } from '../text/paths';
 import type { Place } from '../text/place';
 import { groupOf, rankOf, type Finding, type Level, type Problem, type RulePage } from './rule';
 
+type Configured = Pick<DeployMap, 'config' | 'variable'>;
+
 export interface PolicyInputs {
   root: string;
   home: string;
-  map: DeployMap;
-  committedMap: DeployMap;
+  map: Configured;
+  committedMap: Configured;
   isDeploying: boolean;
-  /** The lines of a repo file that holds a silencing comment. With `committed`, only if the file is as HEAD has it. */
+  isCopy(file: string): boolean;
+  /** The lines of a file that holds a silencing comment. With `committed`, only if the file is as HEAD has it. */
   linesOf(file: string, committed: boolean): readonly string[] | undefined;
 }
 
@@ -36,14 +39,17 @@ export function policyFor(inputs: PolicyInputs): Policy {
 }
 
 function levelsUnder(
-  map: DeployMap,
+  map: Configured,
   inputs: PolicyInputs,
   committed: boolean,
 ): (rule: RulePage, problem: Problem) => Level | 'off' {
   const ignores = (map.config.ignore ?? []).map(({ rule, path }) => ({ rule, covers: pathMatcher(path, map, inputs) }));
   const isCommentedAt = (ruleId: string, place: Place | undefined): boolean => {
     // A comment in a deployed copy silences nothing: whoever edited the copy could have written it.
-    const lines = place && isWithin(inputs.root, place.file) ? inputs.linesOf(place.file, committed) : undefined;
+    const counts = (file: string): boolean =>
+      isWithin(inputs.root, file) ||
+      (groupOf(ruleId) === 'agent' && place?.range !== undefined && !inputs.isCopy(file));
+    const lines = place && counts(place.file) ? inputs.linesOf(place.file, committed) : undefined;
     return lines !== undefined && commentsFor(lines, place?.range?.start.line).some((line) => silences(line, ruleId));
   };
 
@@ -74,7 +80,7 @@ function silences(line: string, ruleId: string): boolean {
 
 function pathMatcher(
   written: string | undefined,
-  map: DeployMap,
+  map: Configured,
   { root, home }: PolicyInputs,
 ): (path: string) => boolean {
   if (written === undefined) return () => true;

@@ -33,6 +33,12 @@ export const FORCE_DEPLOY: CliCommand = {
   deploys: true,
 };
 export const DOCTOR: CliCommand = { id: 'driftlock.doctor', title: 'Run Doctor', icon: 'pulse', args: ['doctor'] };
+export const SECURITY_AUDIT: CliCommand = {
+  id: 'driftlock.securityAudit',
+  title: 'Run Security Audit',
+  icon: 'shield',
+  args: ['doctor', '--only', 'script,sudoers,agent'],
+};
 export const LOCK_NOW: CliCommand = { id: 'driftlock.lock', title: 'Lock Now', icon: 'lock', args: ['helper', 'lock'] };
 export const HELPER_STATUS: CliCommand = {
   id: 'driftlock.helperStatus',
@@ -82,6 +88,7 @@ export const CLI_COMMANDS: CliCommand[] = [
   RESTART_SERVICE,
   INSTALL_ROOT_COPY,
   DOCTOR,
+  SECURITY_AUDIT,
   LOCK_NOW,
   HELPER_STATUS,
   GENERATE_HELPER,

@@ -1,4 +1,5 @@
 import { realpath } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import path from 'node:path';
 import { commands, window, workspace } from 'vscode';
 import { isWithin } from '../../server/text/paths';
@@ -28,6 +29,19 @@ export async function chooseRepo(server: LanguageServer, request: Request): Prom
   if (roots.length > 1) return (await rootHolding(request.file, roots)) ?? (await pickRoot(roots, request.title));
   if (roots.length === 0) explainNoRepo(server);
   return roots[0];
+}
+
+/** An audit needs no map, so any folder will do, and with none open the home directory. */
+export async function chooseAuditFolder(
+  server: LanguageServer,
+  title: string,
+  file: string | undefined,
+): Promise<string | undefined> {
+  if (!workspace.isTrusted) return chooseRepo(server, { title, file, preferUnlocked: false });
+  const paths = workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
+  const folders = await Promise.all(paths.map((folder) => realpath(folder).catch(() => folder)));
+  if (folders.length <= 1) return folders[0] ?? homedir();
+  return (await rootHolding(file, folders)) ?? (await pickRoot(folders, title));
 }
 
 function explainNoRepo(server: LanguageServer): void {

@@ -7,9 +7,10 @@ import {
   INSTALL_ROOT_COPY,
   LOCK_NOW,
   RESTART_SERVICE,
+  SECURITY_AUDIT,
 } from './catalog';
 import { fileInFocus, isOnDisk } from './choose-file';
-import { chooseRepo } from './choose-repo';
+import { chooseAuditFolder, chooseRepo } from './choose-repo';
 import { askRootCopy, askService } from './choose-runtime';
 import type { CliTasks } from './cli-tasks';
 import { confirmOverwrite } from './confirm-overwrite';
@@ -23,6 +24,11 @@ export async function runCliCommand(
   clicked: unknown,
 ): Promise<void> {
   const file = fileInFocus(clicked);
+  if (command === SECURITY_AUDIT) {
+    const folder = await chooseAuditFolder(server, command.title, file);
+    if (folder !== undefined) await tasks.run(command, folder, []);
+    return;
+  }
   const root = await chooseRepo(server, { title: command.title, file, preferUnlocked: command === LOCK_NOW });
   const repo = server.repos.find((candidate) => candidate.root === root);
   if (repo === undefined) return;
