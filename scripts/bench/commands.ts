@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import type { Host } from '../../test/support/host';
 import { findProgram } from '../../test/support/programs';
-import { benchHost, chezmoi, driftlock } from './hosts';
+import { addImports, benchHost, chezmoi, driftlock } from './hosts';
 import { ratio, type Benchmark, type Contender, type Row } from './measure';
 
 const bareNode = (host: Host): Contender => ({ run: () => host.run(process.execPath, '-e', '0') });
@@ -39,6 +39,13 @@ function againstChezmoi(host: Host, map: string): Row {
   });
 }
 
+function* doctorRows(host: Host, sources: string): Iterable<Row> {
+  const doctor = command(host, 'doctor');
+  const cold = { ...doctor, prepare: () => host.remove('~/.cache') };
+  yield ratio(`\`doctor\`, cold, 400 ${sources}, against \`node -e 0\``, 9, cold, bareNode(host));
+  yield ratio(`\`doctor\`, nothing changed, 400 ${sources}, against \`node -e 0\``, 21, doctor, bareNode(host));
+}
+
 export const commandBenchmarks: Record<string, Benchmark> = {
   small: on(400, function* (host) {
     yield ratio('`status`, 400 entries, against `node -e 0`', 21, command(host, 'status'), bareNode(host));
@@ -48,6 +55,12 @@ export const commandBenchmarks: Record<string, Benchmark> = {
       command(host, 'deploy', '--builtin'),
       command(host, 'status'),
     );
+  }),
+
+  doctor: on(400, function* (host) {
+    yield* doctorRows(host, 'entries');
+    addImports(host, 400);
+    yield* doctorRows(host, 'that each load another');
   }),
 
   large: on(3000, function* (host) {

@@ -37,6 +37,16 @@ export function benchHost(size: number, origin: 'script' | 'config' = 'script'):
   return host;
 }
 
+/** Makes each script load a deployed file, so that none is spared a parse. */
+export function addImports(host: Host, size: number): void {
+  const python = 'import os, sys\nsys.path.append(os.path.dirname(__file__) + "/..")\nimport paths\n';
+  const shell = '. "$(dirname "$0")/../disk-check.sh"\n';
+  for (let index = 0; index < size; index++)
+    host.edit(`jobs/${jobName(index)}`, (text) => text.replace('\n', () => `\n${index % 2 === 0 ? python : shell}`));
+  host.commit();
+  driftlock(host, 'deploy', '--builtin');
+}
+
 /** chezmoi on the same sources, with a destination of its own. */
 export function chezmoi(host: Host, verb: string): void {
   host.run('chezmoi', '--source', host.path('jobs'), '--destination', host.path('~/chezmoi'), '--force', verb);

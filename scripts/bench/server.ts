@@ -62,6 +62,13 @@ function serverOn(size: number): Benchmark {
         host.write(copy, deployed),
       );
 
+      const python = host.read(source);
+      session.open(source);
+      const typeImport = (round: number): void => session.type(source, `${python}import job_2  # ${round}\n`);
+      yield await latency(`Keystroke to import diagnostic, ${entries}`, session, source, typeImport, () =>
+        session.type(source, python),
+      );
+
       const script = host.read('ops/update.sh');
       session.open('ops/update.sh');
       const type = (round: number): void =>

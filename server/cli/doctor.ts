@@ -30,6 +30,7 @@ export async function doctor(context: Context, _: string[], options: DoctorOptio
     trySudo: true,
     remember: true,
     mapCache: 'update',
+    analysisCache: true,
   });
   if (out.format === 'sarif') out.document(reportAsSarif(report));
   else if (out.format === 'json')
@@ -41,7 +42,9 @@ export async function doctor(context: Context, _: string[], options: DoctorOptio
 
 async function fixAll(context: Context, groups: readonly string[]): Promise<Fixes> {
   const others = groups.filter((group) => group !== 'agent');
-  const audit = groups.includes('agent') ? await examineAnywhere(context, { groups, mapCache: 'read' }) : undefined;
+  const audit = groups.includes('agent')
+    ? await examineAnywhere(context, { groups, mapCache: 'read', sources: 'none' })
+    : undefined;
   const needsMap = others.length > 0 && !(audit && 'unmapped' in audit);
   const fixes = needsMap ? await (await import('./fix')).fix(context, others) : { done: [], refused: [] };
   if (audit) fixCredentials(audit, fixes);

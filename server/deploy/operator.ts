@@ -31,6 +31,9 @@ export interface Execution {
 /** These have no part in a plan. A command looks at processes and probes for its closing words alone. */
 const PLANNING_GROUPS = GROUPS.filter((group) => group !== 'runtime' && group !== 'agent');
 
+/** For the look after a deploy that changed something: every hash may match, and an import still fail. */
+export const WITH_IMPORTS: ExamineOptions = { sources: 'imports', analysisCache: true };
+
 /** What every command that changes the host shares: the writer's lock, recovery, a fresh look, and the audit log. */
 export class Operator {
   readonly doctor: Doctor;
@@ -79,7 +82,7 @@ export class Operator {
 
   async reexamine(options: ExamineOptions = {}): Promise<Required<Report>> {
     this.doctor.inspector.disk.cache.sweep(Infinity);
-    const report = await this.doctor.examine({ groups: PLANNING_GROUPS, ...options });
+    const report = await this.doctor.examine({ groups: PLANNING_GROUPS, sources: 'none', ...options });
     if (!report) throw new NoMapError(this.directory);
     const { examined } = report;
     if (examined?.facts.head === undefined)

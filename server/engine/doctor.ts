@@ -7,6 +7,9 @@ import { unknown, unreadableRepo } from '../rules/drift/unknown';
 import type { Facts } from '../rules/facts';
 import { policyFor, SILENCING_MARK, type Policy } from '../rules/policy';
 import { groupOf, rankOf, type Finding, type Problem } from '../rules/rule';
+import { examineSources, type AnalysisOptions } from './analysis';
+import { analyserOf } from './analysis/analyser';
+import type { RuleProblem } from './analysis/problems';
 import { gatherAgentFacts } from './audit/gather';
 import { findRepoFiles } from './audit/repo-files';
 import { isCommitted } from './committed-text';
@@ -27,15 +30,19 @@ export interface Examined {
   inspection: Inspection;
   facts: Facts;
   policy: Policy;
+  /** Set where some sources are still being analysed. Once it resolves, another look finds more. */
+  backlog?: Promise<void>;
 }
 
-export interface ExamineOptions {
+export interface ExamineOptions extends AnalysisOptions {
   groups?: readonly string[];
   /** For commands alone: in the background we only read. */
   trySudo?: boolean;
   /** Judges the host by HEAD's map, as whatever changes the host must. */
   fromHead?: boolean;
   mapCache?: CacheUse;
+  /** Uses, and adds to, the analyses that earlier commands left. */
+  analysisCache?: boolean;
   /** The maps of an earlier look, for checking what was then done by them. */
   mapped?: Mapped;
   /** Runs only these rules, for a caller that reads no other findings. */
@@ -63,8 +70,10 @@ export class Doctor {
     fromHead = false,
     remember = false,
     mapCache,
+    analysisCache = false,
     mapped: given,
     rules,
+    ...analysis
   }: ExamineOptions = {}): Promise<Report | undefined> {
     try {
       if (given) this.inspector.disk.beginPass();
@@ -72,12 +81,18 @@ export class Doctor {
       if (!mapped.map.exists && !mapped.committedMap.exists) return undefined;
       const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
       const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));
+      const store = analysisCache ? analyserOf(inspection.checkout).store : undefined;
+      store?.restore(inspection.machine, facts.root);
+      const { problems, imports, backlog } = await examineSources(inspection, facts, groups, analysis);
+      facts.imports = imports;
       if (groups.includes('runtime')) facts.runtime = await this.runtimeFinder.gather(inspection, remember);
       if (groups.includes('agent')) {
         const { checkout, machine, map } = inspection;
         facts.agent = await gatherAgentFacts(checkout.disk, machine, findRepoFiles(checkout, map.entries));
       }
-      return judge(inspection, facts, groups, rules);
+      store?.save(inspection.machine, facts.root);
+      const report = judge(inspection, facts, groups, rules, problems);
+      return { ...report, examined: { ...report.examined, backlog } };
     } catch (error) {
       if (!(error instanceof GitError) || error instanceof NotARepoError) throw error;
       return this.failure(error.message, groups);
@@ -104,16 +119,23 @@ export class Doctor {
 /** Whichever groups were asked for, they did not pass on a map that could not be read. */
 const UNREADABLE_MAP = ['map/config', 'map/syntax', 'map/unresolved'];
 
-function judge(inspection: Inspection, facts: Facts, groups: readonly string[], only?: readonly string[]): Report {
+function judge(
+  inspection: Inspection,
+  facts: Facts,
+  groups: readonly string[],
+  only?: readonly string[],
+  ofSources: readonly RuleProblem[] = [],
+): Required<Report> {
   const policy = policyOf(inspection);
   const findings: Finding[] = [];
   const silenced: Problem[] = [];
-  for (const rule of RULES.filter(({ id }) => groups.includes(groupOf(id)) || UNREADABLE_MAP.includes(id))) {
-    for (const problem of only?.includes(rule.id) === false ? [] : rule.check(facts)) {
-      const finding = policy(rule, problem);
-      if (finding) findings.push(finding);
-      else silenced.push(problem);
-    }
+  const ofFacts = RULES.filter(({ id }) => groups.includes(groupOf(id)) || UNREADABLE_MAP.includes(id))
+    .filter(({ id }) => only?.includes(id) ?? true)
+    .flatMap((rule) => rule.check(facts).map((problem) => ({ rule, problem })));
+  for (const { rule, problem } of [...ofFacts, ...ofSources]) {
+    const finding = policy(rule, problem);
+    if (finding) findings.push(finding);
+    else silenced.push(problem);
   }
   findings.sort((a, b) => rankOf(b.severity) - rankOf(a.severity));
   return { findings, silenced, groups, examined: { inspection, facts, policy } };

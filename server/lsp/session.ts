@@ -4,6 +4,7 @@ import { NotARepoError } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import { DirectoryWatcher } from '../host/watcher';
 import { CONFIG_FILE } from '../map/config/config-file';
+import { isWithin } from '../text/paths';
 import { messageOf } from '../text/words';
 
 export interface SessionOptions {
@@ -20,12 +21,15 @@ const SWEEP_INTERVAL_MS = 1000;
 /** Paths for each sweep. With a watcher at work, the sweep is only for what sends no event. */
 const SWEEP_BUDGET = { watching: 1000, noMap: 100 };
 const RETRY_EVERY_SWEEPS = 5;
+/** How long a report waits for the analysis of files that are not open. The rest follows in a later one. */
+const ANALYSIS_PATIENCE_MS = 40;
 
 /** Keeps one repo's report current: events tell most changes at once, and a sweep finds the rest. */
 export class RepoSession {
   report: Report | undefined;
   hasReported = false;
   private readonly doctor: Doctor;
+  private readonly open = new Set<string>();
   private watcher: DirectoryWatcher | undefined;
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_INTERVAL_MS);
   private sweeps = 0;
@@ -44,7 +48,10 @@ export class RepoSession {
   }
 
   setUnsavedText(file: string, text: string | undefined): void {
-    if (this.doctor.inspector.disk.setUnsavedText(file, text)) this.refreshSoon();
+    const isNewlyOpen = !this.open.has(file) && isWithin(this.root, file);
+    if (text === undefined) this.open.delete(file);
+    else this.open.add(file);
+    if (this.doctor.inspector.disk.setUnsavedText(file, text) || isNewlyOpen) this.refreshSoon();
   }
 
   noteChange(file: string): void {
@@ -99,6 +106,9 @@ export class RepoSession {
     this.hasReported = true;
     this.options.onReport();
     for (const resolve of this.waiting.splice(0)) resolve();
+    void report?.examined?.backlog?.then(() => {
+      if (this.report === report) this.refreshSoon();
+    });
 
     const { cache } = this.doctor.inspector.disk;
     cache.forgetUnused();
@@ -112,7 +122,7 @@ export class RepoSession {
     const { disk } = this.doctor.inspector;
     const has = (name: string): boolean => disk.stat(`${this.root}/${name}`).kind !== 'absent';
     try {
-      const report = await this.doctor.examine({ remember: true });
+      const report = await this.doctor.examine({ remember: true, open: this.open, patienceMs: ANALYSIS_PATIENCE_MS });
       // Where git itself is missing, a plain folder is still no business of ours.
       return report?.examined || has('.git') || has(CONFIG_FILE) ? report : undefined;
     } catch (error) {

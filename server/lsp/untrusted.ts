@@ -1,5 +1,8 @@
 import path from 'node:path';
 import { findHeader } from '../drift/header';
+import { analyse, LINT_PARTS, whyTooLarge } from '../engine/analysis/analyse';
+import { languageOf } from '../engine/analysis/language';
+import { problemsOf } from '../engine/analysis/problems';
 import type { Machine } from '../host/machine';
 import { CONFIG_FILE } from '../map/config/config-file';
 import { parseConfig } from '../map/config/parse';
@@ -9,6 +12,7 @@ import { deployedCopy, openCopy } from '../rules/header/deployed-copy';
 import { inSource, pastedHeader } from '../rules/header/in-source';
 import { config, configProblem } from '../rules/map/config';
 import { syntax, syntaxProblem } from '../rules/map/syntax';
+import { isSilencedIn } from '../rules/policy';
 import type { Finding, Problem, RulePage } from '../rules/rule';
 import type { ShellEnvironment } from '../shell/environment';
 import { decode } from '../text/decode';
@@ -18,7 +22,7 @@ import { printable } from '../text/words';
 import type { Folder, OpenFile } from './uris';
 
 /** All that is done in an untrusted workspace: the open text is linted, with no git and no other file read. */
-export function lintOpenText(open: OpenFile, folders: readonly Folder[], machine: Machine): Finding[] {
+export async function lintOpenText(open: OpenFile, folders: readonly Folder[], machine: Machine): Promise<Finding[]> {
   const file = open.path;
   const text = decode(Buffer.from(open.text));
   const name = path.basename(file);
@@ -37,11 +41,29 @@ export function lintOpenText(open: OpenFile, folders: readonly Folder[], machine
     const problems = errors.map(({ span, message }) => syntaxProblem({ at: placeOf(span), message }));
     findings.push(...findingsOf(syntax, problems));
   }
-  return findings;
+  return [...findings, ...(await runLints(file, path.relative(folder.real, open.real), text))];
+}
+
+/** With no map to say so, only a lock helper is known to be a root copy. */
+async function runLints(file: string, source: string, text: string): Promise<Finding[]> {
+  const language = languageOf([source], () => text);
+  if (!language) return [];
+  const failure = whyTooLarge(language, text.length);
+  const analysis = failure === undefined ? await analyse(language, text, LINT_PARTS) : { failure };
+  const { isLockHelper, definesRegister } = scanShell(file, text);
+  const isHelper = isLockHelper && !definesRegister;
+  const lines = text.split('\n');
+  return problemsOf(
+    { file, source, language, parts: LINT_PARTS, isHelper, isRootCopy: isHelper },
+    analysis,
+    () => false,
+  )
+    .filter(({ rule, problem }) => !isSilencedIn(lines, problem.at.range?.start.line, rule.id))
+    .flatMap(({ rule, problem }) => findingsOf(rule, [problem]));
 }
 
 function findingsOf(rule: RulePage, problems: readonly Problem[]): Finding[] {
-  return problems.map((problem) => ({ ...problem, rule: rule.id, severity: rule.level }));
+  return problems.map((problem) => ({ ...problem, rule: rule.id, severity: problem.level ?? rule.level }));
 }
 
 function blindEnvironment(scriptPath: string, repoRoot: string, { home, user, platform }: Machine): ShellEnvironment {

@@ -24,6 +24,8 @@ export class Workspace {
   private folders: Folder[] = [];
   private readonly sessions = new Map<string, RepoSession>();
   private readonly open = new Map<string, OpenFile>();
+  /** In an untrusted workspace, by URI. They stay until the next version of the text has been linted. */
+  private readonly linted = new Map<string, Finding[]>();
   private hasWarned = false;
   private pendingFolderChanges = Promise.resolve();
   private readonly agentFiles: OpenAgentFiles;
@@ -46,13 +48,25 @@ export class Workspace {
     if (text === undefined) this.open.delete(uri);
     else this.open.set(uri, { uri, path, real, text });
     for (const session of this.sessions.values()) session.setUnsavedText(real, text);
+    if (text === undefined) this.linted.delete(uri);
     this.agentFiles.update({ uri, path, real }, text);
-    if (isOpenOrClose || !this.options.trusted) this.publishFindings();
+    if (isOpenOrClose) this.publishFindings();
+    this.lintIfUntrusted(this.open.get(uri));
   }
 
   noteSaved(uri: string): void {
     const real = this.open.get(uri)?.real;
     if (real !== undefined) for (const session of this.sessions.values()) session.noteChange(real);
+  }
+
+  private lintIfUntrusted(file: OpenFile | undefined): void {
+    const { trusted, machine, log } = this.options;
+    if (trusted || !file) return;
+    lintOpenText(file, this.folders, machine).then((findings) => {
+      if (this.open.get(file.uri) !== file) return;
+      this.linted.set(file.uri, findings);
+      this.publishFindings();
+    }, log);
   }
 
   /** Of an open file as it is now, since an edit made for an older text would land elsewhere. */
@@ -77,6 +91,7 @@ export class Workspace {
       this.sessions.delete(root);
     }
     for (const root of roots) if (!this.sessions.has(root)) this.sessions.set(root, this.startSession(root));
+    for (const file of this.open.values()) this.lintIfUntrusted(file);
     this.publish();
   }
 
@@ -102,12 +117,12 @@ export class Workspace {
   }
 
   private publishFindings(): void {
-    const { trusted, machine, publisher } = this.options;
+    const { trusted, publisher } = this.options;
     const open = [...this.open.values()];
     const reports = [...this.sessions.values()].flatMap(({ report }) => report ?? []);
     const findings: Finding[] = trusted
       ? reports.flatMap((report) => [...report.findings, ...findingsOnOpenCopies(report, open)])
-      : open.flatMap((file) => lintOpenText(file, this.folders, machine));
+      : [...this.linted.values()].flat();
     this.findings = withAgentFindingsOnce([...findings, ...this.agentFiles.findings(reports)]);
     publisher.publishFindings(this.findings, uriNamer(this.folders, open));
   }

@@ -3,9 +3,12 @@ import type { Copy, Source } from '../drift/model';
 import type { OrphanScan } from '../drift/orphans';
 import type { AgentFacts } from '../hermes/model';
 import type { Upstream } from '../host/git/upstream';
+import type { Gap, Pair } from '../loads/gaps';
+import type { Layout } from '../loads/layout';
+import type { Sibling } from '../loads/siblings';
 import type { ExaminedHelper } from '../lock/examine-helper';
 import type { Target } from '../lock/targets';
-import type { DeployMap } from '../map/model';
+import type { DeployMap, Entry } from '../map/model';
 import type { Runtime } from '../runtime/model';
 import type { Place } from '../text/place';
 
@@ -38,6 +41,19 @@ export interface Facts {
   runtime?: Runtime;
   /** Gathered only where the `agent` group is asked for, and there is an agent. */
   agent?: AgentFacts;
+  /** Gathered only where the sources' imports are read. */
+  imports?: ImportFacts;
   /** A path as messages show it. */
   show: (path: string) => string;
+}
+
+/** What the deployed scripts load, and what the map lacks for that. */
+export interface ImportFacts {
+  gaps: readonly Gap[];
+  siblings: readonly Sibling[];
+  layout: Layout;
+  /** The shell and Python entries that no other loads. */
+  scripts: readonly Entry[];
+  /** A sentence with the lines to add, in the manner of the entry `like`. */
+  howToDeclare(pairs: readonly Pair[], like: Entry): string;
 }

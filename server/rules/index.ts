@@ -32,15 +32,19 @@ import { config } from './map/config';
 import { destConflict } from './map/dest-conflict';
 import { destUnsafe } from './map/dest-unsafe';
 import { duplicate } from './map/duplicate';
+import { shadowsStdlib } from './map/shadows-stdlib';
 import { sourceMissing } from './map/source-missing';
 import { sourceUntracked } from './map/source-untracked';
 import { syntax } from './map/syntax';
+import { unregisteredImport } from './map/unregistered-import';
+import { unregisteredSibling } from './map/unregistered-sibling';
 import { unresolved } from './map/unresolved';
 import { RESERVED_IDS } from './reserved';
 import { groupOf, type Rule, type RulePage } from './rule';
 import { probe } from './runtime/probe';
 import { rootCopy } from './runtime/root-copy';
 import { staleProcess } from './runtime/stale-process';
+import { unchecked } from './script/unchecked';
 
 export const RULES: readonly Rule[] = [
   config,
@@ -51,6 +55,9 @@ export const RULES: readonly Rule[] = [
   duplicate,
   destConflict,
   destUnsafe,
+  unregisteredImport,
+  unregisteredSibling,
+  shadowsStdlib,
   behind,
   unreviewed,
   missing,
@@ -83,6 +90,6 @@ export const RULES: readonly Rule[] = [
   ...AGENT_RULES.map(asRepoRule),
 ];
 
-export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy, ...LINTS];
+export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy, unchecked, ...LINTS];
 export const RULE_IDS: readonly string[] = [...RULE_PAGES.map(({ id }) => id), ...RESERVED_IDS];
 export const GROUPS: readonly string[] = [...new Set(RULE_PAGES.map(({ id }) => groupOf(id)))];

@@ -50,7 +50,7 @@ function levelsUnder(
       isWithin(inputs.root, file) ||
       (groupOf(ruleId) === 'agent' && place?.range !== undefined && !inputs.isCopy(file));
     const lines = place && counts(place.file) ? inputs.linesOf(place.file, committed) : undefined;
-    return lines !== undefined && commentsFor(lines, place?.range?.start.line).some((line) => silences(line, ruleId));
+    return lines !== undefined && isSilencedIn(lines, place?.range?.start.line, ruleId);
   };
 
   return (rule, problem) => {
@@ -61,6 +61,10 @@ function levelsUnder(
     const configured = map.config.rules?.[rule.id];
     return configured !== 'off' && problem.level === 'info' ? 'info' : (configured ?? problem.level ?? rule.level);
   };
+}
+
+export function isSilencedIn(lines: readonly string[], line: number | undefined, ruleId: string): boolean {
+  return commentsFor(lines, line).some((comment) => silences(comment, ruleId));
 }
 
 /** A line itself and a comment line above it. A finding on a whole file takes its first two lines, for the shebang's sake. */

@@ -36,7 +36,7 @@ export class SudoHost extends Scenario {
     const host = new SudoHost();
     const { directory } = host;
     fs.chmodSync(directory, 0o755);
-    for (const name of fs.readdirSync(path.dirname(CLI))) {
+    for (const name of fs.readdirSync(path.dirname(CLI)).filter((built) => /\.(c?js|wasm)$/.test(built))) {
       fs.copyFileSync(path.join(path.dirname(CLI), name), `${directory}/${name}`);
       fs.chmodSync(`${directory}/${name}`, 0o644);
     }

@@ -1,4 +1,4 @@
-import { Refused, type Operator } from '../../deploy/operator';
+import { Refused, WITH_IMPORTS, type Operator } from '../../deploy/operator';
 import { planBuiltin } from '../../deploy/plan-builtin';
 import type { DeployFlags } from '../../deploy/plan-script';
 import type { Mapped } from '../../engine/inspector';
@@ -33,7 +33,8 @@ export async function deployBuiltin(
   if (narrator.dryRun) return narrator.previewed(plan);
 
   const execution = await operator.execute(report, { kind: 'deploy' }, plan.changes, chosen ? undefined : facts.head);
-  const after = await operator.doctor.withRuntime(await operator.reexamine({ mapped: inspection }));
+  const look = { mapped: inspection, ...(plan.changes.length > 0 && WITH_IMPORTS) };
+  const after = await operator.doctor.withRuntime(await operator.reexamine(look));
   if (!narrator.executed(execution)) {
     const aboutLocks = after.findings.filter(({ rule }) => rule.startsWith('lock/'));
     return narrator.conclude(after, aboutLocks, false, 'Not deployed.');

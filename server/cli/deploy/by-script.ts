@@ -1,4 +1,4 @@
-import type { Operator } from '../../deploy/operator';
+import { WITH_IMPORTS, type Operator } from '../../deploy/operator';
 import { planScript, type DeployFlags } from '../../deploy/plan-script';
 import { runScript } from '../../deploy/run-script';
 import type { CommandLine } from '../../host/run';
@@ -39,7 +39,9 @@ export async function deployByScript(
   narrator.executed({ outcome: { ok: true }, backups });
   if (exitCode !== 0) out.line(['yellow', '▲ '], `${shown} exited ${exitCode}.`);
 
-  const after = await operator.doctor.withRuntime(await operator.reexamine());
+  const after = await operator.doctor.withRuntime(
+    await operator.reexamine(plan.changes.length > 0 ? WITH_IMPORTS : {}),
+  );
   const result = verify(narrator, after, undefined, flags, 'Deployed');
   const outcome = result === 0 ? 'done' : 'failed';
   const detail = `${shown} exited ${exitCode}`;

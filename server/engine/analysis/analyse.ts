@@ -1,0 +1,68 @@
+import type { Load } from '../../loads/model';
+import { readPythonLoads } from '../../loads/python/read';
+import { readShellLoads } from '../../loads/shell/read';
+import type { Hit, Language, LintedFile } from '../../rules/lint';
+import { LINTS } from '../../rules/lints';
+import { groupOf } from '../../rules/rule';
+import { placesIn, type Range } from '../../text/place';
+import { messageOf } from '../../text/words';
+import { withLintedFile } from './linted-file';
+
+export interface PlacedHit extends Omit<Hit, 'span'> {
+  rule: string;
+  range: Range | undefined;
+}
+
+/** Plain data that depends on a file's text and language alone. Only the parts that were asked for are set. */
+export interface Analysis {
+  loads?: Load[];
+  script?: PlacedHit[];
+  sudoers?: PlacedHit[];
+  /** An import that a syntax error hides. */
+  unreadable?: Range;
+  /** Why the file is unchecked. */
+  failure?: string;
+}
+
+/** `loads`, or a group of lints. */
+export type Part = 'loads' | 'script' | 'sudoers';
+export const LINT_PARTS = ['script', 'sudoers'] as const;
+
+/** A parse can't be cut into slices, so each limit is about a second's work. */
+const LIMIT_IN_MIB: Record<Language, number> = { python: 1, shell: 4, sudoers: 1 };
+
+export function whyTooLarge(language: Language, size: number): string | undefined {
+  const limit = LIMIT_IN_MIB[language];
+  return size > limit << 20 ? `it is larger than the limit of ${limit} MiB` : undefined;
+}
+
+/** Never rejects: a text that defeats a parser or a lint is unchecked. */
+export async function analyse(language: Language, text: string, parts: readonly Part[]): Promise<Analysis> {
+  try {
+    return await withLintedFile(language, text, (file) => {
+      const analysis: Analysis = parts.includes('loads') ? loadsIn(file) : {};
+      for (const group of LINT_PARTS) if (parts.includes(group)) analysis[group] = hitsIn(file, group);
+      return analysis;
+    });
+  } catch (error) {
+    return {
+      failure: error instanceof RangeError ? 'its nesting is too deep to read' : messageOf(error).split('\n')[0],
+    };
+  }
+}
+
+function loadsIn(file: LintedFile): Analysis {
+  if (file.language === 'python') return readPythonLoads(file.text, () => file.python());
+  return { loads: file.language === 'shell' ? readShellLoads(file.text, () => file.shell().script) : [] };
+}
+
+function hitsIn(file: LintedFile, group: string): PlacedHit[] {
+  if (group === 'sudoers' && file.language !== 'sudoers') return [];
+  let placeOf: ReturnType<typeof placesIn> | undefined;
+  return LINTS.filter(({ id }) => groupOf(id) === group).flatMap((lint) =>
+    lint.lint(file).map(({ span, ...hit }) => {
+      placeOf ??= placesIn('', file.text);
+      return { ...hit, rule: lint.id, range: placeOf(span).range };
+    }),
+  );
+}

@@ -1,0 +1,112 @@
+import { contentOf } from '../../drift/content';
+import type { Checkout } from '../../drift/model';
+import type { Disk } from '../../host/disk';
+import { attempt, readBytes } from '../../host/files';
+import { blobId } from '../../host/git/objects';
+import type { Language } from '../../rules/lint';
+import { decode } from '../../text/decode';
+import { analyse, whyTooLarge, type Analysis, type Part } from './analyse';
+import { AnalysisStore } from './store';
+
+export interface Request {
+  file: string;
+  language: Language;
+  parts: readonly Part[];
+  /** Never left for later. */
+  isUrgent?: boolean;
+}
+
+export interface Analysed<R> {
+  /** A file that is absent has an empty analysis; one that was left for later has none. */
+  analyses: Map<R, Analysis>;
+  /** Set where some were left for later. Resolves once they are done, or a later call has taken them over. */
+  backlog?: Promise<void>;
+}
+
+const SLICE_MS = 10;
+const analysers = new WeakMap<Disk, Analyser>();
+
+/** One for each inspector, so that all who ask about its files share the answers. */
+export function analyserOf({ disk, repo }: Checkout): Analyser {
+  const analyser = analysers.get(disk) ?? new Analyser(disk, repo.algorithm);
+  analysers.set(disk, analyser);
+  return analyser;
+}
+
+/** Analyses each version of a file once. */
+export class Analyser {
+  readonly store = new AnalysisStore();
+  private calls = 0;
+  private sliceEnd = 0;
+
+  constructor(
+    private readonly disk: Disk,
+    private readonly algorithm: string,
+  ) {}
+
+  async one(request: Request): Promise<Analysis> {
+    return this.known(request) ?? this.compute(request);
+  }
+
+  /** What is not done within `patienceMs` goes on in the background. */
+  async all<R extends Request>(requests: readonly R[], patienceMs = Infinity): Promise<Analysed<R>> {
+    const call = ++this.calls;
+    const analyses = new Map<R, Analysis>();
+    const missing: R[] = [];
+    for (const request of requests) {
+      const known = this.known(request);
+      if (known) analyses.set(request, known);
+      else missing.push(request);
+    }
+    const deadline = performance.now() + patienceMs;
+    const later: R[] = [];
+    for (const request of missing) {
+      if (request.isUrgent || performance.now() < deadline) analyses.set(request, await this.one(request));
+      else later.push(request);
+    }
+    return later.length === 0 ? { analyses } : { analyses, backlog: this.workOff(later, call) };
+  }
+
+  private async workOff(requests: readonly Request[], call: number): Promise<void> {
+    await new Promise(setImmediate);
+    for (const request of requests) if (call === this.calls) await this.one(request);
+  }
+
+  private known({ file, language, parts }: Request): Analysis | undefined {
+    const real = this.disk.real(file);
+    const version = this.disk.derive(real, `version:${language}`, () => this.versionOf(real, language));
+    if (typeof version !== 'string') return version;
+    const analysis = this.store.get(version);
+    return analysis?.failure !== undefined || parts.every((part) => analysis?.[part]) ? analysis : undefined;
+  }
+
+  /** The key in the store, or all that there is to say of a file that won't be read. */
+  private versionOf(real: string, language: Language): string | Analysis {
+    const { kind, size, error } = this.disk.stat(real);
+    const unsaved = this.disk.unsavedText(real);
+    if (unsaved === undefined && kind !== 'file') return { failure: error };
+    const failure = whyTooLarge(language, unsaved?.length ?? size);
+    if (failure !== undefined) return { failure };
+    if (unsaved !== undefined) return this.keyOf(language, Buffer.from(unsaved));
+    const content = contentOf(this.disk, real, this.algorithm, false);
+    return content.value ? `${language} ${content.value.id}` : { failure: content.error };
+  }
+
+  private keyOf(language: Language, content: Buffer): string {
+    return `${language} ${blobId(this.algorithm, content)}`;
+  }
+
+  private async compute({ file, language, parts }: Request): Promise<Analysis> {
+    const unsaved = this.disk.unsavedText(file);
+    const read = unsaved === undefined ? attempt(() => readBytes(file)) : { value: Buffer.from(unsaved) };
+    if (!read.value) return { failure: read.error };
+    const analysis = await analyse(language, decode(read.value), parts);
+    // The file may have changed since it was hashed, so the key comes from the bytes that were read.
+    this.store.add(this.keyOf(language, read.value), analysis);
+    if (performance.now() > this.sliceEnd) {
+      await new Promise(setImmediate);
+      this.sliceEnd = performance.now() + SLICE_MS;
+    }
+    return analysis;
+  }
+}

@@ -1,0 +1,86 @@
+import path from 'node:path';
+import { howToDeclare } from '../../loads/declaration';
+import { findGaps, type Gap } from '../../loads/gaps';
+import type { Load } from '../../loads/model';
+import { RepoFiles } from '../../loads/repo-files';
+import { findSiblings, type Sibling } from '../../loads/siblings';
+import { traceScripts } from '../../loads/trace';
+import { isComplete, type DeployMap, type Entry } from '../../map/model';
+import type { Facts, ImportFacts } from '../../rules/facts';
+import type { Inspection } from '../inspector';
+import { hostFor, isThirdParty, layoutOf } from './deployed';
+import { toolsOf } from './subjects';
+
+/** `loads` is by source, for every mapped script; it holds undefined for one that is unchecked. */
+export function importFactsOf(
+  inspection: Inspection,
+  facts: Facts,
+  loads: ReadonlyMap<string, readonly Load[] | undefined>,
+): ImportFacts {
+  const { map, machine, checkout } = inspection;
+  const { disk, repo, tracked } = checkout;
+  const layout = layoutOf(inspection);
+  // What is linked runs in the repo, and so does the script that deploys.
+  const scripts = map.entries.filter(
+    ({ source, dest, link }) => loads.has(source) && !link && source !== map.script?.source && layout.hasFile(dest),
+  );
+  const loadsOf = ({ source }: Entry): readonly Load[] | undefined => loads.get(source);
+  const traces = traceScripts({ root: repo.root, home: machine.home, layout, loadsOf }, scripts);
+  const gaps = findGaps(traces, {
+    repo: new RepoFiles(repo.root, tracked),
+    layout,
+    hostOf: hostFor(inspection, facts.orphans.orphans),
+    isThirdParty: (name) => isThirdParty(name, disk, machine),
+  }).filter((gap) => !mayBeUnread(gap, map) && !comesWithNextDeploy(gap, inspection, facts));
+
+  const lineOf = ({ declaredAt }: Entry): string => {
+    const lines =
+      declaredAt && disk.derive(disk.real(declaredAt.file), 'lines', (at) => disk.text(at).value?.split('\n'));
+    return lines?.[declaredAt?.range?.start.line ?? -1] ?? '';
+  };
+  return {
+    gaps,
+    siblings: siblingsIn(inspection, facts, gaps),
+    layout,
+    scripts: traces.map(({ main }) => main),
+    howToDeclare: (pairs, like) => howToDeclare(pairs, like, { map, home: machine.home, lineOf }),
+  };
+}
+
+/** The part of the map that could not be read may hold the entry. */
+function mayBeUnread({ needs }: Gap, { configErrors, syntaxErrors, unresolved }: DeployMap): boolean {
+  const mayName = (source: string | undefined): boolean =>
+    source === undefined || /[$`]/.test(source) || needs.some((need) => need.source.startsWith(source));
+  return configErrors.length + syntaxErrors.length > 0 || unresolved.some(({ entry }) => mayName(entry?.source));
+}
+
+/** Skills and MCP servers are copied whole, so a new file is missed only once its importer has gone without it. */
+function comesWithNextDeploy({ entry, needs }: Gap, { map, checkout }: Inspection, facts: Facts): boolean {
+  if (entry.origin !== 'convention' || entry.source.startsWith('plugins/')) return false;
+  const isDeployed =
+    facts.copies.some((copy) => copy.entry === entry && copy.verdict.state === 'in-sync') &&
+    facts.sources.get(entry.source)?.status === 'clean' &&
+    checkout.disk.unsavedText(`${facts.root}/${entry.source}`) === undefined;
+  return !isDeployed && needs.every((need) => map.entries.some(({ dest }) => dest === need.dest));
+}
+
+function siblingsIn(inspection: Inspection, facts: Facts, gaps: readonly Gap[]): Sibling[] {
+  const { map, checkout } = inspection;
+  const { tracked, tree, disk } = checkout;
+  if (!isComplete(map)) return [];
+  const accountedFor = new Set([
+    ...map.entries.map(({ source }) => source),
+    ...toolsOf(inspection),
+    ...facts.renamed.values(),
+    ...(map.config.probes ?? []).map(({ source }) => source),
+  ]);
+  const foreignNames = new Set(map.foreignDests.map((dest) => path.basename(dest)));
+  const unregistered = tracked.all.filter((file) => !accountedFor.has(file) && !foreignNames.has(path.basename(file)));
+  const imported = new Set(gaps.flatMap(({ needs }) => needs.map(({ source }) => source)));
+  // A file whose copy stands on the host is not new: it lost its entry, or gets there by other means.
+  const isNew = ({ source, dest }: Sibling): boolean =>
+    disk.stat(`${facts.root}/${source}`).kind === 'file' && disk.stat(dest).kind === 'absent';
+  return findSiblings(map.entries, unregistered, (source) => tree.has(source)).filter(
+    (sibling) => !imported.has(sibling.source) && isNew(sibling),
+  );
+}

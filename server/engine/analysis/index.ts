@@ -1,0 +1,56 @@
+import type { Facts, ImportFacts } from '../../rules/facts';
+import type { Inspection } from '../inspector';
+import { LINT_PARTS, type Part } from './analyse';
+import { analyserOf } from './analyser';
+import { importFactsOf } from './import-facts';
+import { problemsOf, type RuleProblem } from './problems';
+import { subjectsOf } from './subjects';
+
+export interface AnalysisOptions {
+  /** Narrows what is read in the sources, whatever groups are asked for. */
+  sources?: 'all' | 'imports' | 'none';
+  /** The real paths of the editor's files, which are analysed too, and never left for later. */
+  open?: ReadonlySet<string>;
+  /** How long a report may wait for the others. */
+  patienceMs?: number;
+}
+
+export interface SourceReport {
+  problems: RuleProblem[];
+  /** Unset until every script is analysed, since any of them may change where another looks. */
+  imports?: ImportFacts;
+  backlog?: Promise<void>;
+}
+
+/** Room for versions that were left, and for the copies that processes run. */
+const SPARE_ANALYSES = 500;
+
+/** Reads the text of the sources, as far as these groups of rules need it. */
+export async function examineSources(
+  inspection: Inspection,
+  facts: Facts,
+  groups: readonly string[],
+  { sources = 'all', open = new Set(), patienceMs }: AnalysisOptions,
+): Promise<SourceReport> {
+  const parts: Part[] = LINT_PARTS.filter((group) => sources === 'all' && groups.includes(group));
+  if (sources !== 'none' && groups.includes('map')) parts.push('loads');
+  if (parts.length === 0) return { problems: [] };
+
+  const { checkout, map } = inspection;
+  const analyser = analyserOf(checkout);
+  const subjects = subjectsOf(inspection, parts, open);
+  const { analyses, backlog } = await analyser.all(subjects, patienceMs);
+  analyser.store.trimTo(subjects.length + map.entries.length + SPARE_ANALYSES);
+
+  const isReported = (source: string): boolean =>
+    groups.includes('drift') && facts.sources.get(source)?.unsupported !== undefined;
+  const problems = subjects.flatMap((subject) => {
+    const analysis = analyses.get(subject);
+    if (!analysis || (analysis.failure !== undefined && isReported(subject.source))) return [];
+    return problemsOf(subject, analysis, () => checkout.disk.unsavedText(subject.file) === undefined);
+  });
+  if (backlog || !parts.includes('loads')) return { problems, backlog };
+  const scripts = subjects.filter(({ language }) => language !== 'sudoers');
+  const loads = new Map(scripts.map((subject) => [subject.source, analyses.get(subject)?.loads]));
+  return { problems, imports: importFactsOf(inspection, facts, loads) };
+}

@@ -1,0 +1,35 @@
+import type { Disk } from '../../host/disk';
+import { attempt } from '../../host/files';
+import { readHead } from '../../host/head';
+import type { Language } from '../../rules/lint';
+import { decode } from '../../text/decode';
+
+const SUDOERS = /(^|\/)sudoers(\.d)?\/[^/]+$|(^|[/_.-])sudoers([_.-][^/]*)?$/;
+/** These may be about sudoers, but are none. */
+const OTHER_FORMAT = /\.(md|rst|txt|html|json|ya?ml|toml|[cm]?[jt]s|go|rs|rb|pp|png|svg)$|\/(README|LICENSE|\.git\w+)$/;
+
+export function isSudoersName(file: string): boolean {
+  return file.includes('sudoers') && SUDOERS.test(file) && !OTHER_FORMAT.test(file);
+}
+
+/** By extension, else by the shebang in `head`, else by name. A source may owe its name to its dest. */
+export function languageOf(names: readonly string[], head: () => string): Language | undefined {
+  for (const name of names) {
+    if (name.endsWith('.py')) return 'python';
+    if (name.endsWith('.sh') || name.endsWith('.bash')) return 'shell';
+  }
+  if (names.every((name) => OTHER_FORMAT.test(name))) return undefined;
+  const shebang = /^#!.*/.exec(head())?.[0];
+  if (shebang === undefined) return names.some(isSudoersName) ? 'sudoers' : undefined;
+  if (/\bpython[\d.]*\b|\buv run\b/.test(shebang)) return 'python';
+  return /\b(ba|da|k)?sh\b/.test(shebang) ? 'shell' : undefined;
+}
+
+export function languageOnDisk(disk: Disk, file: string, names: readonly string[]): Language | undefined {
+  return languageOf(names, () =>
+    disk.derive(disk.real(file), 'head', (at, { kind }) => {
+      const saved = (): string | undefined => (kind === 'file' ? attempt(() => decode(readHead(at))).value : undefined);
+      return (disk.unsavedText(file) ?? saved() ?? '').slice(0, 256);
+    }),
+  );
+}

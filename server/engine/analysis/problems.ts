@@ -1,0 +1,31 @@
+import { LINTS } from '../../rules/lints';
+import type { Problem, RulePage } from '../../rules/rule';
+import { hiddenImport, unchecked, uncheckedFile } from '../../rules/script/unchecked';
+import { printable } from '../../text/words';
+import { LINT_PARTS, type Analysis } from './analyse';
+import type { Subject } from './subjects';
+
+export interface RuleProblem {
+  rule: RulePage;
+  problem: Problem;
+}
+
+/** What an analysis means for one file. `isSaved` is false while the user types, when broken syntax is no news. */
+export function problemsOf(subject: Subject, analysis: Analysis, isSaved: () => boolean): RuleProblem[] {
+  const { file, source, parts, isRootCopy, isHelper } = subject;
+  const { failure, unreadable } = analysis;
+  const name = (): string => printable(source);
+  if (failure !== undefined)
+    return [{ rule: unchecked, problem: { ...uncheckedFile({ file }, name(), printable(failure)), source } }];
+
+  const hits = LINT_PARTS.flatMap((group) => (parts.includes(group) ? (analysis[group] ?? []) : []));
+  const problems = hits.flatMap(({ rule: id, range, message, remedy, level, only }): RuleProblem[] => {
+    const rule = LINTS.find((lint) => lint.id === id);
+    if (!rule || (only === 'root-copy' && !isRootCopy) || (only === 'not-helper' && isHelper)) return [];
+    const words = { message: `${name()}: ${printable(message)}`, remedy: printable(remedy) };
+    return [{ rule, problem: { ...words, at: { file, range }, source, level } }];
+  });
+  if (unreadable && parts.includes('loads') && isSaved())
+    problems.push({ rule: unchecked, problem: { ...hiddenImport({ file, range: unreadable }, name()), source } });
+  return problems;
+}

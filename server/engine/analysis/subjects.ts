@@ -1,0 +1,64 @@
+import path from 'node:path';
+import type { Entry } from '../../map/model';
+import { isInRootDirectory, isRootCopy } from '../../map/root-copy';
+import { groupBy } from '../../text/collections';
+import { isWithin } from '../../text/paths';
+import type { Inspection } from '../inspector';
+import type { Part } from './analyse';
+import type { Request } from './analyser';
+import { isSudoersName, languageOnDisk } from './language';
+
+/** A repo file that is analysed, and the parts that it plays. */
+export interface Subject extends Request {
+  source: string;
+  isRootCopy: boolean;
+  isHelper: boolean;
+}
+
+/** The repo's own tools, which are run from the checkout: the deploy script, the helper and the installers. */
+export function toolsOf({ map, checkout: { repo, tracked } }: Inspection): string[] {
+  const { deploy } = map.config;
+  const words = [
+    ...map.entries.flatMap(({ installer }) => installer ?? []),
+    ...(typeof deploy === 'object' ? [deploy.command].flat() : []),
+  ];
+  const named = [...new Set(words)].map((word) => path.relative(repo.root, path.resolve(repo.root, word)));
+  return [map.script?.source, map.helper.source, ...named.filter((file) => tracked.has(file))].flatMap(
+    (file) => file ?? [],
+  );
+}
+
+/** `open` holds the real paths of the editor's files. */
+export function subjectsOf(inspection: Inspection, parts: readonly Part[], open: ReadonlySet<string>): Subject[] {
+  const { map, checkout } = inspection;
+  const { disk, repo, tracked } = checkout;
+  const bySource = groupBy(map.entries, ({ source }) => source);
+  const lints = parts.filter((part) => part !== 'loads');
+  const linked = (): string[] =>
+    map.entries.flatMap(({ link, source }) =>
+      link ? tracked.below(source).map((file) => path.join(source, file)) : [],
+    );
+  const opened = (): string[] =>
+    [...open].filter((file) => isWithin(repo.root, file)).map((file) => path.relative(repo.root, file));
+  const others =
+    lints.length === 0 ? [] : [...toolsOf(inspection), ...linked(), ...tracked.all.filter(isSudoersName), ...opened()];
+
+  return [...new Set([...bySource.keys(), ...others])].flatMap((source) => {
+    if (/^(\/|\.\.\/|\.git\/)/.test(source)) return [];
+    const entries: readonly Entry[] = bySource.get(source) ?? [];
+    const file = `${repo.root}/${source}`;
+    const language = languageOnDisk(disk, file, [source, ...entries.map(({ dest }) => dest)]);
+    const wanted = (entries.length > 0 ? parts : lints).filter((part) => part !== 'sudoers' || language === 'sudoers');
+    if (language === undefined || wanted.length === 0) return [];
+    const isHelper = source === map.helper.source;
+    return {
+      source,
+      file,
+      language,
+      parts: wanted,
+      isUrgent: open.has(file),
+      isRootCopy: entries.some(isRootCopy) || (isHelper && isInRootDirectory(map.helper.path)),
+      isHelper,
+    };
+  });
+}

@@ -1,0 +1,120 @@
+import path from 'node:path';
+import type { Entry } from '../map/model';
+import type { Range } from '../text/place';
+import { isWithin } from '../text/paths';
+import type { Layout } from './layout';
+import type { FileTree, FileUse, Import } from './model';
+import { findModule, type Module } from './python/find-module';
+import { isStandard } from './python/known-modules';
+import type { RepoFiles } from './repo-files';
+import type { Step, Trace, Twin } from './trace';
+
+export interface Pair {
+  source: string;
+  dest: string;
+}
+
+/** A load that finds a file of the repo, and won't find it once deployed. */
+export interface Gap {
+  entry: Entry;
+  range: Range;
+  verb: 'imports' | 'sources' | 'runs';
+  /** The entries that would close it. The last is the file that is named. */
+  needs: [...Pair[], Pair];
+}
+
+export interface Sides {
+  repo: RepoFiles;
+  layout: Layout;
+  /** What an entry's copy can count on, on every host that gets it. */
+  hostOf(entry: Entry): FileTree;
+  isThirdParty(name: string): boolean;
+}
+
+export function findGaps(traces: readonly Trace[], sides: Sides): Gap[] {
+  const gaps: Gap[] = [];
+  const reported = new Map<Entry, Set<Step['load']>>();
+  for (const { steps, main } of traces) {
+    for (const step of steps) {
+      const { entry, load } = step;
+      if (load.isOptional || step.isInDoubt || reported.get(entry)?.has(load)) continue;
+      const found = load.kind === 'import' ? importGaps(step, load, main, sides) : fileGaps(step, load, sides);
+      if (found.length > 0) reported.set(entry, (reported.get(entry) ?? new Set()).add(load));
+      gaps.push(...found);
+    }
+  }
+  return gaps;
+}
+
+function fileGaps({ entry, places }: Step, { kind, range }: FileUse, sides: Sides): Gap[] {
+  const { repo, layout } = sides;
+  const [place] = places;
+  if (!place || isWithin(repo.root, place.deployed)) return [];
+  const name = path.basename(place.deployed);
+  const mayBeOurs = /\.(sh|bash|py)$/.test(name) && layout.hasDirectory(path.dirname(place.deployed));
+  const [elsewhere] = mayBeOurs ? repo.holdersOf(name, entry.source) : [];
+  const file = repo.hasFile(place.inRepo) ? place.inRepo : elsewhere && `${elsewhere}/${name}`;
+  if (file === undefined || places.some(({ deployed }) => sides.hostOf(entry).hasFile(deployed))) return [];
+  const needs: Gap['needs'] = [{ source: repo.sourceOf(file), dest: place.deployed }];
+  return [{ entry, range, verb: kind === 'source' ? 'sources' : 'runs', needs }];
+}
+
+function importGaps({ entry, places }: Step, load: Import, main: Entry, sides: Sides): Gap[] {
+  const { level, parts, names, range } = load;
+  if (level === 0 && isStandard(parts[0] ?? '')) return [];
+  const host = sides.hostOf(entry);
+  const deployed = places.map((place) => place.deployed);
+
+  const gapFor = (dotted: readonly string[], mayBeNamespace: boolean): Gap[] | undefined => {
+    const origin = originOf(dotted, level === 0 ? searchOf(dotted, entry, main, places, sides) : places, sides.repo);
+    if (!origin) return undefined;
+    const found = findModule(host, deployed, dotted);
+    if (found && (mayBeNamespace || !found.isNamespace)) return [];
+    // The rest of a package belongs where its first part already is.
+    const [top] = level === 0 ? (findModule(host, deployed, dotted.slice(0, 1))?.directories ?? []) : [];
+    const base = top === undefined ? origin.place.deployed : path.dirname(top);
+    const needs = origin.module.files
+      .map((file) => ({ source: sides.repo.sourceOf(file), dest: base + file.slice(origin.place.inRepo.length) }))
+      .filter(({ dest }) => !host.hasFile(dest));
+    const named = needs.pop();
+    return named ? [{ entry, range, verb: 'imports', needs: [...needs, named] }] : [];
+  };
+
+  const ofNames = names.map((name) => gapFor([...parts, name], false));
+  const ofSubmodules = ofNames.flatMap((gaps) => gaps ?? []);
+  if (ofSubmodules.length > 0) return ofSubmodules;
+  const namesOnlySubmodules = names.length > 0 && !ofNames.includes(undefined);
+  return gapFor(parts, namesOnlySubmodules) ?? [];
+}
+
+function originOf(
+  dotted: readonly string[],
+  places: Iterable<Twin>,
+  repo: RepoFiles,
+): { place: Twin; module: Module } | undefined {
+  for (const place of places) {
+    const module = findModule(repo, [place.inRepo], dotted);
+    if (module && !module.isNamespace) return { place, module };
+  }
+  return undefined;
+}
+
+/** Where the source would find a module; failing that, wherever the repo has one of that name. */
+function* searchOf(
+  dotted: readonly string[],
+  entry: Entry,
+  main: Entry,
+  places: readonly Twin[],
+  sides: Sides,
+): Generator<Twin> {
+  const { repo } = sides;
+  yield* places;
+  // A plugin runs inside a program whose own modules we don't know.
+  if (/\/plugins\/|\/__init__\.py$/.test(main.dest)) return;
+  const relative = dotted.join('/');
+  const holders = [`${relative}.py`, `${relative}/__init__.py`]
+    .flatMap((file) => repo.holdersOf(file, entry.source))
+    .filter((directory) => !repo.hasFile(`${directory}/__init__.py`));
+  if (holders.length === 0 || sides.isThirdParty(dotted[0] ?? '')) return;
+  for (const inRepo of holders) yield { inRepo, deployed: path.dirname(main.dest) };
+}

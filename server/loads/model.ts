@@ -1,0 +1,43 @@
+import type { Range } from '../text/place';
+
+/** An absolute path, or one that starts at an anchor: `<file>/../lib` is `lib` beside the file. */
+export type Spelling = string;
+
+/** The file itself; the script that the process runs; the user's home. */
+export const ANCHORS = { file: '<file>', main: '<main>', home: '<home>' } as const;
+
+export interface Import {
+  kind: 'import';
+  range: Range;
+  /** How many dots lead a relative import. */
+  level: number;
+  parts: string[];
+  /** What follows `from … import`. Each may be a submodule. */
+  names: string[];
+  /** The program goes on without it. */
+  isOptional: boolean;
+  /** In a function, so it runs after the module's own lines. */
+  isDeferred: boolean;
+}
+
+export interface PathChange {
+  kind: 'path';
+  /** Unset where they can't be evaluated. */
+  directories?: Spelling[];
+}
+
+export interface FileUse {
+  kind: 'source' | 'run';
+  range: Range;
+  path: Spelling;
+  isOptional: boolean;
+}
+
+/** What a file does to load others, in the order in which it does so. It depends on the text alone. */
+export type Load = Import | PathChange | FileUse;
+
+/** The files of the repo or of the host, by absolute path. */
+export interface FileTree {
+  hasFile(file: string): boolean;
+  hasDirectory(directory: string): boolean;
+}

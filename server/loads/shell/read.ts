@@ -1,0 +1,113 @@
+import { isDotenv } from '../../shell/dotenv';
+import {
+  assignmentsOf,
+  forEachChild,
+  type AndOr,
+  type Command,
+  type Script,
+  type SyntaxNode,
+  type Word,
+} from '../../shell/syntax';
+import { commandIndex } from '../../shell/wrappers';
+import { placesIn } from '../../text/place';
+import type { FileUse, Spelling } from '../model';
+import { operandsOf, pathOf, startingScope, valueOf, type Scope } from './paths';
+
+const NAMES_A_START = /\$\{?(0|BASH_SOURCE|HOME)\b|~\/|(source|\.)\s+["']?\//;
+const INTERPRETER = /^((.*\/)?((ba|da|z)?sh|python[\d.]*|node|perl)|"?\$\{?\w*PY\w*\}?"?)$/;
+const FILE_TEST = /^-[defrsx]$/;
+const GIVES_UP = /\b(exit|return|die|fail|fatal|abort)\b/;
+const BRANCHING = ['If', 'Case', 'While', 'For', 'ArithmeticFor', 'Select'];
+
+interface Where {
+  scope: Scope;
+  /** It may not run. */
+  isBranch: boolean;
+  /** The script goes on if it fails. */
+  isOptional: boolean;
+}
+
+/** The files that a script sources or runs. `parse` is called only where the text may name one. */
+export function readShellLoads(text: string, parse: () => Script): FileUse[] {
+  return NAMES_A_START.test(text) ? new UseFinder(text).find(parse()) : [];
+}
+
+class UseFinder {
+  private readonly uses: { kind: FileUse['kind']; word: Word; path: Spelling; isOptional: boolean }[] = [];
+  private readonly tested = new Set<Spelling | undefined>();
+  private readonly functions: SyntaxNode[] = [];
+
+  constructor(private readonly text: string) {}
+
+  find(script: Script): FileUse[] {
+    const top = { scope: startingScope(), isBranch: false, isOptional: false };
+    this.visit(script, top);
+    // A function sees the variables that are set below its definition.
+    for (const body of this.functions) this.visit(body, { ...top, scope: new Map(top.scope) });
+    if (this.uses.length === 0) return [];
+    const placeOf = placesIn('', this.text);
+    return this.uses.flatMap(({ word, ...use }) => {
+      const { range } = placeOf({ start: word.pos, end: word.end });
+      const isTested = this.tested.has(use.path) || this.tested.has(use.path.replace(/\/[^/]*$/, ''));
+      return range ? { ...use, range, isOptional: use.isOptional || isTested } : [];
+    });
+  }
+
+  private visit(node: SyntaxNode, outer: Where): void {
+    if (node.type === 'Function') return void this.functions.push(node.body);
+    if (node.type === 'AndOr') return this.visitList(node, outer);
+    let where = outer;
+    if (node.type === 'Subshell' || node.type === 'CommandExpansion') where = { ...outer, scope: new Map(outer.scope) };
+    else if (BRANCHING.includes(node.type)) where = { ...outer, isBranch: true };
+    if (node.type === 'For') where.scope.set(node.name.value, undefined);
+    if (node.type === 'TestUnary' && FILE_TEST.test(node.operator)) this.tested.add(pathOf(node.operand, where.scope));
+    const condition = 'clause' in node ? node.clause : undefined;
+    forEachChild(node, (child) => this.visit(child, child === condition ? { ...where, isOptional: true } : where));
+    if (node.type === 'Command') this.run(node, where);
+  }
+
+  /** In `a || b`, each stands in for the other, unless `b` gives up. */
+  private visitList({ commands, operators }: AndOr, where: Where): void {
+    const last = commands.at(-1);
+    const hasFallback = operators.includes('||') && !GIVES_UP.test(this.text.slice(last?.pos, last?.end));
+    commands.forEach((command, i) =>
+      this.visit(command, { ...where, isBranch: where.isBranch || i > 0, isOptional: where.isOptional || hasFallback }),
+    );
+  }
+
+  private run(command: Command, { scope, isBranch, isOptional }: Where): void {
+    const assign = (name: string, value: Spelling | undefined): void => {
+      const isInDoubt = isBranch && (name === 'PWD' || scope.has(name)) && scope.get(name) !== value;
+      scope.set(name, isInDoubt ? undefined : value);
+    };
+    for (const { name, value, append } of assignmentsOf(command))
+      assign(name, value.type === 'Word' && !append ? valueOf(value, scope) : undefined);
+    if (!command.name) return;
+
+    const words = withoutWrappers([command.name, ...command.args.filter((word) => word.type === 'Word')]);
+    const [program, first] = words;
+    const use = (kind: FileUse['kind'], word: Word | undefined): void => {
+      const path = pathOf(word, scope);
+      if (word && path !== undefined && !isDotenv(path)) this.uses.push({ kind, word, path, isOptional });
+    };
+    const name = program?.text ?? '';
+    if (name === 'cd' || name === 'pushd' || name === 'popd') assign('PWD', pathOf(operandsOf(command)[0], scope));
+    else if (name === 'read') for (const { value } of operandsOf(command)) scope.set(value, undefined);
+    else if (name === '[' || name === 'test') for (const word of words) this.tested.add(pathOf(word, scope));
+    else if (name === 'source' || name === '.') use('source', first);
+    else if (INTERPRETER.test(name)) use('run', scriptAmong(words.slice(1)));
+    else if (valueOf(program, scope)?.includes('/')) use('run', program);
+  }
+}
+
+function withoutWrappers(words: readonly Word[]): Word[] {
+  const rest = words.slice(commandIndex(words.map(({ value }) => value)));
+  const skipped = { exec: 1, timeout: 2 }[rest[0]?.value ?? ''];
+  return typeof skipped === 'number' ? withoutWrappers(rest.slice(skipped)) : rest;
+}
+
+/** None where an option brings the program itself. */
+function scriptAmong(words: readonly Word[]): Word | undefined {
+  const word = words.find(({ text }) => !/^-[uxeBO]+$/.test(text));
+  return word?.text.startsWith('-') ? undefined : word;
+}

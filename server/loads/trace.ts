@@ -1,0 +1,137 @@
+import path from 'node:path';
+import type { Entry } from '../map/model';
+import type { Layout } from './layout';
+import type { FileUse, Import, Load, Spelling } from './model';
+import { findModule } from './python/find-module';
+import { locate } from './spelling';
+
+/** Python's own limit on recursion ends a chain of imports sooner. */
+const MOST_NESTED = 500;
+
+/** One place, as the copy and as its source would see it. */
+export interface Twin {
+  deployed: string;
+  inRepo: string;
+}
+
+/** A load, with where the process looks at that moment: the directories for an import, else the file. */
+export interface Step {
+  entry: Entry;
+  load: Import | FileUse;
+  places: readonly Twin[];
+  /** The search path holds something that could not be evaluated. */
+  isInDoubt: boolean;
+}
+
+export interface World {
+  root: string;
+  home: string;
+  layout: Layout;
+  /** Undefined where the file could not be analysed. */
+  loadsOf(entry: Entry): readonly Load[] | undefined;
+}
+
+/** Follows what a process loads in the deployed layout, from its script on. */
+export class Trace {
+  readonly loaded = new Set<Entry>();
+  /** What a search path in doubt may lead to. */
+  readonly guessed = new Set<Entry>();
+  readonly steps: Step[] = [];
+  private searchPath: Twin[];
+  private isInDoubt = false;
+  private readonly deferred: [Entry, Import][] = [];
+
+  constructor(
+    private readonly world: World,
+    readonly main: Entry,
+  ) {
+    this.searchPath = this.startingPath();
+    this.enter(main, 0);
+    for (const [entry, load] of this.deferred) this.import(entry, load, 0);
+  }
+
+  /** The script's directory. A file in a package may be run with `-m` or as a plugin, so also where that package is. */
+  private startingPath(): Twin[] {
+    const { layout } = this.world;
+    const directory = path.dirname(layout.physical(this.main.dest));
+    const ownName = path.basename(directory);
+    const importsOwnDirectory = this.world
+      .loadsOf(this.main)
+      ?.some((load) => load.kind === 'import' && load.level === 0 && load.parts[0] === ownName);
+    let depth = 0;
+    for (let at = directory; at !== '/' && layout.hasFile(`${at}/__init__.py`); at = path.dirname(at)) depth++;
+    if (importsOwnDirectory) depth ||= 1;
+    const above = depth === 0 ? [] : this.twinsOf(`<file>${'/..'.repeat(depth + 1)}`, this.main);
+    return [...this.twinsOf('<file>/..', this.main), ...above];
+  }
+
+  private enter(entry: Entry, depth: number): void {
+    if (this.loaded.has(entry) || depth > MOST_NESTED) return;
+    this.loaded.add(entry);
+    const loads = this.world.loadsOf(entry);
+    if (!loads) this.isInDoubt = true;
+    for (const load of loads ?? []) {
+      if (load.kind === 'path') this.extendPath(entry, load.directories);
+      else if (load.kind !== 'import') this.use(entry, load, depth);
+      else if (load.isDeferred) this.deferred.push([entry, load]);
+      else this.import(entry, load, depth);
+    }
+  }
+
+  private extendPath(entry: Entry, directories: readonly Spelling[] | undefined): void {
+    if (!directories) this.isInDoubt = true;
+    const added = (directories ?? []).flatMap((directory) => this.twinsOf(directory, entry));
+    const isNew = (twin: Twin): boolean =>
+      !this.searchPath.some(({ deployed, inRepo }) => deployed === twin.deployed && inRepo === twin.inRepo);
+    this.searchPath = [...added.filter(isNew), ...this.searchPath];
+  }
+
+  private import(entry: Entry, load: Import, depth: number): void {
+    const { layout } = this.world;
+    const { level, parts, names } = load;
+    const places = level === 0 ? this.searchPath : this.twinsOf(`<file>${'/..'.repeat(level)}`, entry);
+    const isInDoubt = level === 0 && this.isInDoubt;
+    this.steps.push({ entry, load, places, isInDoubt });
+    if (level === 0 && !layout.mayHold(parts[0] ?? '')) return;
+
+    const directories = places.map(({ deployed }) => deployed);
+    const module = findModule(layout, directories, parts);
+    const submodules = names.flatMap((name) => findModule(layout, module?.directories ?? [], [name])?.files ?? []);
+    for (const file of [...(module?.files ?? []), ...submodules])
+      for (const found of layout.entriesAt(file)) this.enter(found, depth + 1);
+    if (!module && isInDoubt)
+      for (const name of [...parts, ...names]) for (const found of layout.modulesNamed(name)) this.guessed.add(found);
+  }
+
+  private use(entry: Entry, load: FileUse, depth: number): void {
+    const places = this.twinsOf(load.path, entry);
+    this.steps.push({ entry, load, places, isInDoubt: false });
+    if (load.kind === 'run') return;
+    for (const { deployed } of places)
+      for (const found of this.world.layout.entriesAt(deployed)) this.enter(found, depth + 1);
+  }
+
+  /** Two where a link lies on the way to the copy, since a program may or may not resolve it. */
+  private twinsOf(spelling: Spelling, entry: Entry): Twin[] {
+    const { root, home, layout } = this.world;
+    const { main } = this;
+    const inRepo = locate(spelling, { home, file: `${root}/${entry.source}`, main: `${root}/${main.source}` });
+    const written = locate(spelling, { home, file: entry.dest, main: main.dest });
+    const resolved = locate(spelling, { home, file: layout.physical(entry.dest), main: layout.physical(main.dest) });
+    return [...new Set([written, resolved])].map((deployed) => ({ deployed, inRepo }));
+  }
+}
+
+/** One trace for each file that no other loads. A module's imports are judged where it is used, never by itself. */
+export function traceScripts(world: World, entries: readonly Entry[]): Trace[] {
+  const isImportable = ({ dest }: Entry): number => Number(/\/\w+\.py$/.test(dest));
+  const reached = new Set<Entry>();
+  const traces: Trace[] = [];
+  for (const entry of entries.toSorted((a, b) => isImportable(a) - isImportable(b))) {
+    if (reached.has(entry)) continue;
+    const trace = new Trace(world, entry);
+    traces.push(trace);
+    for (const other of [...trace.loaded, ...trace.guessed]) if (other !== entry) reached.add(other);
+  }
+  return traces.filter(({ main }) => !reached.has(main));
+}
