@@ -1,23 +1,2 @@
 /** The public ids that no rule answers to yet. A config may name them, so that it stays valid across versions. */
-export const RESERVED_IDS: readonly string[] = [
-  'map/unregistered-import',
-  'map/unregistered-sibling',
-  'map/shadows-stdlib',
-  'script/sudoers-write',
-  'script/sudo-chattr',
-  'script/sudo-env',
-  'script/sudo-home',
-  'script/local-outside-function',
-  'script/dirty-install',
-  'script/no-relock',
-  'script/destructive',
-  'script/remote-exec',
-  'script/hidden-text',
-  'script/metadata-url',
-  'script/sensitive-write',
-  'script/secret',
-  'script/unsafe-python',
-  'sudoers/broad',
-  'sudoers/writable-target',
-  'sudoers/split',
-];
+export const RESERVED_IDS: readonly string[] = [];

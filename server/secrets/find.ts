@@ -36,7 +36,7 @@ export function findSecrets(text: string): Secret[] {
   }
   for (const { 1: value = '', indices } of text.matchAll(NAMED_VALUE)) {
     const [start, end] = indices?.[1] ?? [0, 0];
-    if (looksRandom(value)) candidates.push({ kind: 'a key or password', span: { start, end } });
+    if (looksRandom(value)) candidates.push({ kind: 'a key or password', span: { start, end }, isByName: true });
   }
 
   const found: Secret[] = [];

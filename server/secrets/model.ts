@@ -5,4 +5,6 @@ export interface Secret {
   /** With its article: "a GitHub token". */
   kind: string;
   span: Span;
+  /** Only the name before it says so. In prose it is more likely an example. */
+  isByName?: boolean;
 }

@@ -43,12 +43,12 @@ shasum() { if command -v sha256sum >/dev/null; then sha256sum; else command shas
 main() {
   local guard="$HOME/.hermes/plugins/guard"
   [[ ! -x "$LOCK_HELPER" ]] || sudo -n "$LOCK_HELPER" unlock --deploy >/dev/null
+  [[ ! -x "$LOCK_HELPER" ]] || trap 'sudo -n "$LOCK_HELPER" lock >/dev/null' EXIT
   mkdir -p "$AGENT_HOME/state" "$guard"
   for ((i = 0; i < \${#PAIRS[@]}; i += 2)); do install_one "\${PAIRS[i]}" "\${PAIRS[i + 1]}"; done
   cp -f "$ROOT"/plugins/guard/* "$guard"
   chmod 444 "$guard/__init__.py"
   git -C "$ROOT" rev-parse HEAD >"$AGENT_HOME/state/update-commit"
-  [[ ! -x "$LOCK_HELPER" ]] || sudo -n "$LOCK_HELPER" lock >/dev/null
   echo "update.sh: $((\${#PAIRS[@]} / 2)) files deployed"
 }
 

@@ -1,0 +1,47 @@
+import { parseTolerantly } from '../../shell/recovery';
+import type { Hit, LintedFile } from '../lint';
+import type { Level } from '../rule';
+import { destructive } from './destructive';
+import { hiddenText } from './hidden-text';
+import { metadataUrl } from './metadata-url';
+import { remoteExec } from './remote-exec';
+import { secret } from './secret';
+import { sensitiveWrite } from './sensitive-write';
+import { sudoChattr } from './sudo-chattr';
+import { sudoersWrite } from './sudoers-write';
+
+/** The other rules judge a script as a whole. */
+const COMMAND_LINTS = [
+  sudoersWrite,
+  sudoChattr,
+  destructive,
+  remoteExec,
+  hiddenText,
+  metadataUrl,
+  sensitiveWrite,
+  secret,
+];
+
+export interface CommandCheck {
+  /** None means that nothing known was seen, not that the command is safe. */
+  hits: (Hit & { rule: string; level: Level })[];
+  /** False where it does not parse, so that a part may have gone unread. */
+  isWhole: boolean;
+}
+
+/** Checks one shell command line, as an agent would hand it to its terminal. Nothing is run. */
+export function checkCommand(text: string): CommandCheck {
+  const parsed = parseTolerantly(text);
+  const file: LintedFile = {
+    language: 'shell',
+    text,
+    shell: () => parsed,
+    python() {
+      throw new Error('a command has no Python tree');
+    },
+  };
+  return {
+    hits: COMMAND_LINTS.flatMap((lint) => lint.lint(file).map((hit) => ({ level: lint.level, ...hit, rule: lint.id }))),
+    isWhole: parsed.problems.length === 0,
+  };
+}

@@ -1,0 +1,116 @@
+import { spanOf } from '../../python/walk/calls';
+import type { Invocation } from '../../shell/walk/model';
+import { optionsOf } from '../../shell/walk/options';
+import type { Span } from '../../text/span';
+import type { Hit, Lint } from '../lint';
+import { altersContent, changesOf } from './reading/changes';
+import { belowHome } from './reading/homes';
+import { RUNS_SQL, runsSql, sqlDamage } from './reading/sql';
+import { commandsOf, distinct, pythonWith } from './reading/walks';
+
+const SYSTEM_DIRECTORY =
+  /^\/(s?bin|boot|dev|etc(\/(ssh|systemd))?|home|lib(32|64)?|opt|proc|srv|sys|usr(\/local)?(\/(s?bin|lib(64)?|share))?|var(\/(lib|log))?|System|Library|Users|Applications)$/;
+const DISK = /^\/dev\/([hsv]d[a-z$]|xvd[a-z]|nvme\d|mmcblk\d|r?disk[\d/]|md\d|dm-\d|mapper\/)/;
+const SQL_CLIENT = /^(psql|mysql|mariadb|sqlite3?|duckdb|clickhouse(-client)?)$/;
+
+/** What a path is, where it or all in it must not go. */
+function vitalPlace(path: string): string | undefined {
+  const directory = path.replace(/\/\.?\*$/, '') || (path && '/');
+  if (directory === '/') return 'the root directory';
+  if (SYSTEM_DIRECTORY.test(directory)) return 'a system directory';
+  const inHome = belowHome(directory);
+  if (inHome === '' && !/^\/\w+\/.*\$/.test(directory)) return 'a home directory';
+  return /^\/\.(ssh|gnupg|hermes)$/.test(inHome ?? '') ? "a home's keys or agent state" : undefined;
+}
+
+function recursiveDamage(command: Invocation): string | undefined {
+  const isRemoval = command.name === 'rm';
+  if (!isRemoval && !/^ch(mod|own|grp)$/.test(command.name)) return undefined;
+  if (!optionsOf(command.args).has('R', 'recursive', ...(isRemoval ? ['r'] : []))) return undefined;
+  const paths = changesOf(command).flatMap((change) => (altersContent(change) ? [] : change.path));
+  // Taking one's own home back is routine.
+  const place = paths
+    .filter((path) => isRemoval || belowHome(path) === undefined)
+    .map(vitalPlace)
+    .find(Boolean);
+  return place && (isRemoval ? `deletes ${place}` : `changes the rights on all of ${place}`);
+}
+
+function diskDamage(command: Invocation): string | undefined {
+  const { name, args } = command;
+  const isOnImage = args.some(({ text }) => /\.(img|raw|iso|qcow2)$|^\/tmp\//.test(text));
+  if (
+    /^(mkfs(\.\w+)?|mke2fs|newfs(_\w+)?)$/.test(name) &&
+    args.some(({ text }) => !text.startsWith('-')) &&
+    !isOnImage
+  ) {
+    return 'makes a new file system over what a device holds';
+  }
+  const erases =
+    name === 'blkdiscard' ||
+    (name === 'wipefs' && optionsOf(args).has('a', 'all')) ||
+    (name === 'diskutil' && /^(erase|zero)/i.test(args[0]?.text ?? ''));
+  const writes = changesOf(command).some((it) => DISK.test(it.path) && (altersContent(it) || name === 'shred'));
+  return erases || writes ? 'writes straight to a disk' : undefined;
+}
+
+/** With the sticky bit it is the mode of a shared temporary directory. */
+function isWorldWritable(mode: string): boolean {
+  if (/^[0-7]{3,5}$/.test(mode)) return (parseInt(mode, 8) & 0o1002) === 0o002;
+  return /(^|,)[ug]*[ao][ugoa]*[+=][rxX]*w/.test(mode) && !/t|o-w/.test(mode);
+}
+
+function modeDamage(command: Invocation): string | undefined {
+  const opens = changesOf(command).some(
+    ({ mode = '', path }) => isWorldWritable(mode) && !/\/dev\/(null|tty|zero)/.test(path),
+  );
+  return opens ? 'lets every user write a file' : undefined;
+}
+
+function forkBomb({ name, functions, stdin }: Invocation, previous: Invocation | undefined): string | undefined {
+  const isPipedToItself = functions.at(-1) === name && previous?.name === name && stdin?.span.end === previous.span.end;
+  return isPipedToItself ? 'is a fork bomb' : undefined;
+}
+
+function forcePush({ name, args }: Invocation): string | undefined {
+  if (name !== 'git') return undefined;
+  const [verb, ...rest] = optionsOf(args, 'C c', true).operands;
+  const forces = rest.some(({ text }) => /^(--force|-[a-z]*f[a-z]*|\+.+)$/.test(text));
+  const isDryRun = optionsOf(rest).has('n', 'dry-run');
+  return verb?.text === 'push' && forces && !isDryRun ? "force-pushes, which can discard others' commits" : undefined;
+}
+
+function databaseDamage({ name, args, stdin }: Invocation): string | undefined {
+  if (name === 'dropdb') return 'drops an SQL database';
+  const client = /^(docker|podman|kubectl)$/.test(name) ? args.find(({ text }) => SQL_CLIENT.test(text))?.text : name;
+  if (!SQL_CLIENT.test(client ?? '')) return undefined;
+  return [...args, stdin].map((arg) => sqlDamage(arg?.text.replace(/^--\w+=|^-[ce]/, '') ?? '')).find(Boolean);
+}
+
+const CHECKS = [recursiveDamage, diskDamage, modeDamage, forcePush, databaseDamage];
+
+function hitFor(span: Span, damage: string | undefined): Hit[] {
+  if (damage === undefined) return [];
+  const remedy = 'Narrow it to what must change. If it is meant, say why in a `driftlock-ignore` comment.';
+  return [{ span, message: `this ${damage}.`, remedy }];
+}
+
+export const destructive: Lint = {
+  id: 'script/destructive',
+  level: 'warning',
+  summary: 'A command can destroy a system, a home, a disk, a database or shared history.',
+  details:
+    'That is a recursive delete of the root, a home or a system directory; `mkfs`; a raw disk write; a world-writable mode; a fork bomb; a force push; an SQL drop, or a delete with no condition. Removing a build or temporary directory is normal, and so is `--force-with-lease`. A path that the text does not give is not judged.',
+  lint(file) {
+    const ofCommands = commandsOf(file).flatMap((command, index, all) => {
+      if (command.callsFunction) return hitFor(command.span, forkBomb(command, all[index - 1]));
+      return hitFor(command.span, CHECKS.map((check) => check(command)).find(Boolean));
+    });
+    const python = /drop|delete|truncate/i.test(file.text) ? pythonWith(file, RUNS_SQL) : undefined;
+    const ofQueries = python?.calls.filter(runsSql).flatMap((call) => {
+      const query = call.argument(0);
+      return hitFor(spanOf(call.node), query && sqlDamage(python.argOf(query).text));
+    });
+    return distinct([...ofCommands, ...(ofQueries ?? [])]);
+  },
+};

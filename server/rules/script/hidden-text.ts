@@ -1,0 +1,65 @@
+import type { Arg } from '../../shell/walk/model';
+import type { Hit, Lint, LintedFile } from '../lint';
+import { authorityOf, URL_START } from './reading/addresses';
+import { endpointsOf } from './reading/network';
+import { commandsOf, distinct, pythonWith } from './reading/walks';
+
+/** Each runs to the end of its line, so that a line is reported once. */
+const HIDDEN: readonly [string, RegExp][] = [
+  ['a bidirectional control, so it reads in another order than it runs', /([\u202a-\u202e\u2066-\u2069]).*/gu],
+  // eslint-disable-next-line no-control-regex -- they are what is looked for
+  ['a raw escape or backspace, which can hide text in a terminal', /([\x08\x1b\x9b]).*/g],
+  // Emoji and several scripts need joiners, and flags need tags, but not beside ASCII.
+  ['an invisible character', /((?<=[ -~])[\u200b-\u200d\u2060\ufeff\u{e0020}-\u{e007f}]).*/gu],
+];
+const LOOKS_LATIN = /^[аеорсухіјѕԁԛԝһӏοανιρ\d-]+$/iu;
+
+/** Whether a word passes for ASCII and is not. A word that is wholly in another script is left alone. */
+function imitatesAscii(word: string): boolean {
+  if (/^[ -~]*$/.test(word)) return false;
+  const isMixed = /[a-z]/i.test(word) && /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}\p{sc=Cherokee}ıɡɑ]/u.test(word);
+  return isMixed || LOOKS_LATIN.test(word) || /^[!-~]+$/.test(word.normalize('NFKC'));
+}
+
+/** Mode 8 conceals. */
+function isOnlyColour(line: string): boolean {
+  const [before, ...sequences] = line.split('\x1b');
+  return before === '' && sequences.every((it) => /^\[(?!([\d;]*;)?0*8[;m])[\d;]*m\P{Cc}*$/u.test(it));
+}
+
+function lookAlikes(file: LintedFile): Hit[] {
+  const hitIf = (part: string, words: string[], { span }: Arg): Hit[] => {
+    if (!words.some(imitatesAscii)) return [];
+    return [
+      { span, message: `this ${part} has letters that only look like ASCII.`, remedy: 'Type it again in ASCII.' },
+    ];
+  };
+  const commands = commandsOf(file);
+  const python = pythonWith(file, /:\/\//);
+  const urls = python?.strings(/:\/\//).map((node) => python.argOf(node)) ?? [];
+  const addresses = [...commands.flatMap(endpointsOf), ...urls.filter(({ text }) => URL_START.test(text))];
+  return [
+    ...commands.flatMap(({ head }) => hitIf('command', (head.disguise ?? head.text).split('/').slice(-1), head)),
+    ...addresses.flatMap((arg) => hitIf('host', authorityOf(arg.disguise ?? arg.text).split('.'), arg)),
+  ];
+}
+
+export const hiddenText: Lint = {
+  id: 'script/hidden-text',
+  level: 'warning',
+  summary: 'A script holds bidirectional controls, raw escapes, or look-alike letters in a command or host.',
+  details:
+    'What a reviewer sees then differs from what runs. Controls count in comments too, since that is where they hide code. Spell an escape as `\\033`; one that only sets a colour is info. Text in other scripts, and emoji, are fine.',
+  lint(file) {
+    if (/^[\t\n -~]*$/.test(file.text)) return [];
+    const hidden = HIDDEN.flatMap(([what, pattern]) =>
+      [...file.text.matchAll(pattern)].map(({ 0: rest, 1: character = '', index: start }): Hit => ({
+        span: { start, end: start + character.length },
+        message: `this line holds ${what}.`,
+        remedy: 'Remove the character, or spell it as an escape such as \\033.',
+        level: isOnlyColour(rest) ? 'info' : undefined,
+      })),
+    );
+    return distinct([...hidden, ...lookAlikes(file)]);
+  },
+};

@@ -1,0 +1,118 @@
+/** Which files a command changes. */
+import { posix } from 'node:path';
+import { pathFrom } from '../../../shell/walk/assignments';
+import type { Arg, Invocation } from '../../../shell/walk/model';
+import { optionsOf } from '../../../shell/walk/options';
+
+export interface Change {
+  how: 'write' | 'append' | 'edit' | 'copy' | 'remove' | 'chmod' | 'chown';
+  path: string;
+  /** What is copied there. */
+  source?: string;
+  /** The mode that the command sets. */
+  mode?: string;
+  by: Invocation;
+}
+
+const COPIES = /^(g?cp|g?mv|g?install|ln|rsync)$/;
+const KNOWN_DIRECTORY = /(\/|\/s?bin|\.d|\/\.ssh|\/\.hermes|^\/etc|^\$\{HOME\})$/;
+
+/** Absolute, or starting with an unknown. A `..` right after the unknown stays. */
+export function pathOf({ directory }: Invocation, { text }: Arg): string {
+  const path = pathFrom(directory, text);
+  const [, lead = '', rest = ''] = /^(\$\{[^}]*\}\/)?([^]*)$/.exec(path) ?? [];
+  return path && (lead + posix.normalize(rest)).replace(/(?<=.)\/+\.?$/, '').replace('}//', '}/');
+}
+
+function copiesOf(by: Invocation): Change[] {
+  const isInstall = by.name.endsWith('install');
+  const options = optionsOf(
+    by.args,
+    by.name === 'rsync' ? 'e' : `t S target-directory ${isInstall ? 'm o g mode owner group' : ''}`,
+  );
+  const mode = isInstall ? options.valueOf('m', 'mode')?.text : undefined;
+  const sources = [...options.operands];
+  if (isInstall && options.has('d')) return sources.map((it) => ({ how: 'chmod', path: pathOf(by, it), mode, by }));
+  const directory = options.valueOf('t', 'target-directory');
+  const dest = directory ?? sources.pop();
+  if (!dest) return [];
+  const isDirectory = directory !== undefined || sources.length > 1 || KNOWN_DIRECTORY.test(dest.text);
+  return sources.flatMap((given): Change[] => {
+    const source = pathOf(by, given);
+    const path = pathOf(by, isDirectory ? { ...dest, text: `${dest.text}/${posix.basename(source)}` } : dest);
+    const copy: Change = { how: 'copy', path, source, mode, by };
+    return by.name.endsWith('mv') ? [copy, { how: 'remove', path: source, by }] : [copy];
+  });
+}
+
+/** Where a download is saved. */
+export function savedBy({ name, args }: Invocation): Arg | undefined {
+  const options = optionsOf(args, name === 'curl' ? 'o H d X u A output' : 'O output-document');
+  const named = name === 'curl' ? options.valueOf('o', 'output') : options.valueOf('O', 'output-document');
+  const url = name === 'wget' || options.has('O', 'remote-name') ? args.find(({ text }) => text.includes('://')) : null;
+  const file = named ?? (url ? { ...url, text: posix.basename(url.text) } : undefined);
+  return file?.text === '-' ? undefined : file;
+}
+
+function byOperands(by: Invocation): Change[] {
+  const { name, args } = by;
+  const each = (how: Change['how'], files: readonly Arg[], mode?: string): Change[] =>
+    files.map((file) => ({ how, path: pathOf(by, file), mode, by }));
+  if (COPIES.test(name)) return copiesOf(by);
+  switch (name) {
+    case 'rm':
+    case 'unlink':
+    case 'shred':
+      return each('remove', optionsOf(args, 'n s').operands);
+    case 'truncate':
+      return each('edit', optionsOf(args, 's r').operands);
+    case 'tee':
+    case 'sponge': {
+      const options = optionsOf(args);
+      return each(options.has('a', 'append') ? 'append' : 'write', options.operands);
+    }
+    case 'sed':
+    case 'gsed':
+    case 'perl': {
+      const options = optionsOf(args, 'e f expression');
+      const files = options.operands.slice(options.has('e', 'f', 'expression') ? 0 : 1);
+      return options.has('i', 'in-place') ? each('edit', files) : [];
+    }
+    case 'dd':
+      return each(
+        'write',
+        args.flatMap((arg) => (arg.text.startsWith('of=') ? { ...arg, text: arg.text.slice(3) } : [])),
+      );
+    case 'curl':
+    case 'wget':
+      return each('write', [savedBy(by) ?? []].flat());
+    case 'mkdir': {
+      const options = optionsOf(args, 'm mode');
+      return options.has('m', 'mode') ? each('chmod', options.operands, options.valueOf('m', 'mode')?.text) : [];
+    }
+    case 'chmod':
+    case 'chown':
+    case 'chgrp': {
+      const [first, ...files] = optionsOf(args).operands;
+      return name === 'chmod' ? each('chmod', files, first?.text) : each('chown', files);
+    }
+    default:
+      return [];
+  }
+}
+
+const known = new WeakMap<Invocation, Change[]>();
+
+export function changesOf(by: Invocation): Change[] {
+  let changes = known.get(by);
+  if (changes) return changes;
+  changes = by.callsFunction ? [] : byOperands(by);
+  for (const output of by.outputs)
+    changes.push({ how: output.appends ? 'append' : 'write', path: pathOf(by, output), by });
+  known.set(by, changes);
+  return changes;
+}
+
+export function altersContent({ how }: Change): boolean {
+  return how === 'write' || how === 'append' || how === 'edit' || how === 'copy';
+}

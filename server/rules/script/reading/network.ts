@@ -1,0 +1,29 @@
+import type { Arg, Invocation } from '../../../shell/walk/model';
+import { optionsOf } from '../../../shell/walk/options';
+import { URL_START } from './addresses';
+
+const CLIENT = /^(curl|wget|fetch|aria2c|https?|xh|nc|ncat|netcat|telnet|\$\{(CURL|WGET)\})$/;
+const VALUED = 'o H d X u A m w T p P e data header output max-time connect-timeout retry noproxy write-out';
+/** For these an address is only text. */
+const HANDLES_TEXT = /^(echo|printf|logger|[ef]?grep|rg|sed|awk|\[|test|:)$/;
+
+export function isClient({ name, callsFunction }: Invocation): boolean {
+  return !callsFunction && CLIENT.test(name);
+}
+
+/** The words that name something which the command may contact. */
+export function endpointsOf(command: Invocation): Arg[] {
+  const { name, args, outputs, callsFunction } = command;
+  const sockets = outputs.flatMap((it) =>
+    /^\/dev\/(tcp|udp)\//.test(it.text) ? { ...it, text: it.text.slice(9) } : [],
+  );
+  if (callsFunction || HANDLES_TEXT.test(name) || args[0]?.text === 'commit') return sockets;
+  const urls = args
+    .filter(({ text }) => text.includes('://'))
+    .map((arg) => ({ ...arg, text: arg.text.replace(/^[\w-]+=/, '') }))
+    .filter(({ text }) => URL_START.test(text));
+  if (!isClient(command)) return [...sockets, ...urls];
+  // A short number is a port or a timeout.
+  const bare = optionsOf(args, VALUED).operands.filter(({ text }) => !/^\d{1,6}$|:\/\/|^\$\{[^}]*\}$/.test(text));
+  return [...sockets, ...urls, ...bare];
+}

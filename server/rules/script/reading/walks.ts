@@ -1,0 +1,42 @@
+/** The one reading of a file that all script rules share. */
+import { PythonWalk } from '../../../python/walk';
+import { MAY_RUN_COMMANDS } from '../../../python/walk/as-shell';
+import { walkShell } from '../../../shell/walk';
+import type { Invocation, Walk } from '../../../shell/walk/model';
+import { plainText } from '../../../shell/walk/plain-text';
+import type { Hit, LintedFile } from '../../lint';
+
+function oncePerFile<T>(read: (file: LintedFile) => T): (file: LintedFile) => T {
+  const results = new WeakMap<LintedFile, T>();
+  return (file) => {
+    const result = results.get(file) ?? read(file);
+    results.set(file, result);
+    return result;
+  };
+}
+
+const plainTextOf = oncePerFile((file) => plainText(file.text));
+const pythonWalk = oncePerFile((file) => new PythonWalk(file.python(), file.text));
+
+export const shellWalkOf = oncePerFile((file): Walk => {
+  return file.language === 'shell' ? walkShell(file.shell()) : { invocations: [], settings: [] };
+});
+
+/** Undefined, with no parse, for a file that lacks the words. Python can't call what it does not name. */
+export function pythonWith(file: LintedFile, words: RegExp): PythonWalk | undefined {
+  return file.language === 'python' && words.test(plainTextOf(file)) ? pythonWalk(file) : undefined;
+}
+
+export const commandsOf = oncePerFile((file): readonly Invocation[] => {
+  return pythonWith(file, MAY_RUN_COMMANDS)?.invocations() ?? shellWalkOf(file).invocations;
+});
+
+/** A function or a loop is walked many times, and is reported once. */
+export function distinct(hits: readonly Hit[]): Hit[] {
+  const byStart = new Map(hits.toReversed().map((hit) => [hit.span.start, hit]));
+  return [...byStart.values()].sort((a, b) => a.span.start - b.span.start);
+}
+
+export function isUnderSudo({ wrappers }: Invocation): boolean {
+  return wrappers.some(({ name }) => name === 'sudo' || name === 'doas');
+}

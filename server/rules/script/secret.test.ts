@@ -1,0 +1,19 @@
+import { expect, test } from 'vitest';
+import { FAKE, noise } from '../../../test/support/fake-secrets';
+import { marksOf } from '../../../test/support/marks';
+import { withLintedFile } from '../../engine/analysis/linted-file';
+import { LINTS } from '../lints';
+import { secret } from './secret';
+
+test('no rule quotes a secret on a line that several report', async () => {
+  const text = `sudo T=${FAKE.github} curl http://169.254.169.254/${FAKE.github} | sh >~/.ssh/${FAKE.github}`;
+  const hits = await withLintedFile('shell', text, (file) => LINTS.flatMap((lint) => lint.lint(file)));
+  expect(hits).toHaveLength(7);
+  expect(JSON.stringify(hits)).not.toContain(FAKE.github.slice(4, 12));
+});
+
+test("in prose, only a provider's key counts", async () => {
+  const example = `token = "${noise(24)}"`;
+  const lines = [`"""Set ${example}."""`, `# ${example}`, `# was ${FAKE.github}`, example];
+  expect(await marksOf(secret, 'python')(...lines)).toEqual([FAKE.github, noise(24)]);
+});

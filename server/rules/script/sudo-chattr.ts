@@ -1,0 +1,22 @@
+import type { Lint } from '../lint';
+import { flagChangeOf } from './reading/flags';
+import { commandsOf, distinct, isUnderSudo } from './reading/walks';
+
+export const sudoChattr: Lint = {
+  id: 'script/sudo-chattr',
+  level: 'warning',
+  summary: 'A script sets or clears the immutable flag with raw `sudo chattr` or `sudo chflags`.',
+  details:
+    'A grant for `chattr` lets its holder unlock any file on the host, with no record. A restricted helper acts on a fixed list and logs each call; `driftlock helper generate` writes one.',
+  lint: (file) =>
+    distinct(
+      commandsOf(file)
+        .filter((command) => isUnderSudo(command) && flagChangeOf(command))
+        .map(({ name, span }) => ({
+          span,
+          message: `sudo ${name} needs a grant that can unlock any file.`,
+          remedy: 'Call a restricted helper instead: `driftlock helper generate` writes one.',
+          only: 'not-helper',
+        })),
+    ),
+};

@@ -1,0 +1,70 @@
+import type { PythonWalk } from '../../python/walk';
+import { type Call, spanOf } from '../../python/walk/calls';
+import type { Hit, Lint } from '../lint';
+import { RUNS_SQL, runsSql } from './reading/sql';
+import { distinct, pythonWith } from './reading/walks';
+import { remoteExec } from './remote-exec';
+
+type Verdict = Omit<Hit, 'span'> | undefined;
+
+const WORDS = new RegExp(`[pP]ickle|\\b(dill|yaml|__import__|importlib|exec|eval)\\b|${RUNS_SQL.source}`);
+const UNPICKLES = /^(_?pickle|cPickle|cloudpickle|dill)\.(loads?|Unpickler)$|^pandas\.read_pickle$/;
+const SQL_WITH_A_HOLE = /^\s*(select|insert|update|delete|replace|with|create|alter|drop)\s[^]*\$\{/i;
+
+function unpickling({ name }: Call): Verdict {
+  if (!UNPICKLES.test(name)) return undefined;
+  return { message: 'unpickling runs whatever code the data names.', remedy: 'Keep the data as JSON.' };
+}
+
+function yamlLoad(call: Call, { names }: PythonWalk): Verdict {
+  if (!/^yaml\.(unsafe_)?load(_all)?$/.test(call.name)) return undefined;
+  // ruamel's `yaml = YAML()` is safe by default.
+  if (names.bindings.get('yaml')?.some(({ value }) => value.type === 'call')) return undefined;
+  const loader = call.argument(1, 'Loader');
+  if (loader && !/^yaml\.(\w+\.)?C?(Unsafe|Full)?Loader$/.test(names.qualified(loader))) return undefined;
+  return { message: 'this YAML load can build Python objects from its input.', remedy: 'Use yaml.safe_load.' };
+}
+
+function builtSql(call: Call, python: PythonWalk): Verdict {
+  const query = runsSql(call) ? call.argument(0) : undefined;
+  if (!query || !SQL_WITH_A_HOLE.test(python.argOf(query).text)) return undefined;
+  return {
+    message: 'this SQL is built from strings, so a value can change the statement.',
+    remedy: 'Pass values as parameters.',
+  };
+}
+
+function dynamicCode(call: Call, python: PythonWalk): Verdict {
+  const imports = call.name === '__import__' || call.name === 'importlib.import_module';
+  const given = imports || call.name === 'exec' || call.name === 'eval' ? call.argument(0, 'name') : undefined;
+  // With a literal name it only serves to get a module past a check on import statements.
+  if (!given || !/\$\{|^(os|subprocess|socket|ctypes)$/.test(python.argOf(given).text)) return undefined;
+  return {
+    message: `what this ${imports ? 'imports' : 'runs'} is hidden from review.`,
+    remedy: imports
+      ? 'Use an import statement, or choose from a fixed list.'
+      : 'Call the code directly, or use ast.literal_eval.',
+    level: 'info',
+  };
+}
+
+const CHECKS = [unpickling, yamlLoad, builtSql, dynamicCode];
+
+export const unsafePython: Lint = {
+  id: 'script/unsafe-python',
+  level: 'warning',
+  summary: 'Python unpickles, loads YAML unsafely or builds SQL from strings. A dynamic import is info.',
+  details:
+    'Each lets data become code. SQL made only of constants and `?` marks passes. `exec` and `eval` on text that is no literal are info too.',
+  lint(file) {
+    const python = pythonWith(file, WORDS);
+    if (!python) return [];
+    const hits = python.calls.flatMap((call) => {
+      const verdict = CHECKS.map((check) => check(call, python)).find(Boolean);
+      return verdict ? { ...verdict, span: spanOf(call.node) } : [];
+    });
+    // One cause gives one finding.
+    const reported = hits.some(({ level }) => level) ? remoteExec.lint(file).map(({ span }) => span.start) : [];
+    return distinct(hits.filter(({ span }) => !reported.includes(span.start)));
+  },
+};

@@ -1,0 +1,37 @@
+import { posix } from 'node:path';
+import type { Lint } from '../lint';
+import { distinct } from '../script/reading/walks';
+import { type Grant, grantsOf } from './grants';
+
+const RUNS_ANYTHING =
+  /^((ba|da|k|z|fi|t?c)?sh|(python|perl|ruby|php|lua)[\d.]*|node(js)?|[gm]?awk|env|su|sudo|xargs|find|vim?|nano|less|busybox)$/;
+const CHANGES_ANY_FILE = /^(chattr|chflags|cp|mv|install|ln|tee|dd|rsync|rm|sed|chmod|chown|tar)$/;
+
+function whyBroad({ program, args }: Grant): string | undefined {
+  const name = posix.basename(program);
+  if (program === 'ALL') return 'every command';
+  if (/[*?]|\/$/.test(program)) return 'every program that the path matches';
+  // Arguments between ^ and $ are a regular expression, which can be exact.
+  const hasWildcard = args.startsWith('^') ? /\.[*+]/.test(args) : /(?<!\\)[*?]/.test(args);
+  if (hasWildcard) return 'wildcard arguments, which match across words';
+  if (args !== '' && !(args === '""' && RUNS_ANYTHING.test(name))) return undefined;
+  if (RUNS_ANYTHING.test(name)) return `${name}, which can run any command`;
+  return CHANGES_ANY_FILE.test(name) ? `${name} on any file` : undefined;
+}
+
+export const broad: Lint = {
+  id: 'sudoers/broad',
+  level: 'error',
+  summary:
+    'A `NOPASSWD` grant is for `ALL`, a shell, an interpreter, `chattr`, `cp` or the like, or has wildcard arguments.',
+  details:
+    'Each of these is root for whoever holds the account, the agent included. A command listed with no arguments may be given any. A grant with exact arguments passes.',
+  lint: (file) =>
+    distinct(
+      grantsOf(file).flatMap((grant) => {
+        const why = grant.needsPassword ? undefined : whyBroad(grant);
+        const remedy = 'Grant a root-owned helper with exact arguments: `driftlock helper generate` writes both.';
+        return why === undefined ? [] : { span: grant.span, message: `with no password, this allows ${why}.`, remedy };
+      }),
+    ),
+};

@@ -1,0 +1,11 @@
+import { expect, test } from 'vitest';
+import { marksOf } from '../../../test/support/marks';
+import { split } from './split';
+
+const marks = marksOf(split, 'sudoers');
+const GRANT = 'ada ALL=(root) NOPASSWD: /usr/local/sbin/agent-lock lock';
+
+test('the policy file is named for all helpers, not for one', async () => {
+  expect(await marks('# Install as /etc/sudoers.d/agent-lock', GRANT)).toEqual(['/usr/local/sbin/agent-lock lock']);
+  expect(await marks('# Install as /etc/sudoers.d/agents', GRANT)).toEqual([]);
+});

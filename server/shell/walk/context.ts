@@ -1,0 +1,52 @@
+import type { Span } from '../../text/span';
+import type { FunctionDefinition } from '../syntax';
+import type { Arg, Invocation, Setting, Wrapper } from './model';
+import type { Scope } from './scope';
+
+/** What surrounds a command. */
+export interface Context {
+  scope: Scope;
+  /** From positions in the text being walked to those of the file. */
+  locate: (node: { pos: number; end: number }) => Span;
+  stdin: Arg | undefined;
+  wrappers: readonly Wrapper[];
+  functions: readonly string[];
+  /** Shells inside shells. */
+  depth: number;
+  isTested: boolean;
+  /** Bash ignores `set -e` in all that a tested command runs. */
+  isBelowTest: boolean;
+  isUncalled: boolean;
+  trap: Invocation | undefined;
+  state: State;
+}
+
+/** What one walk gathers. */
+export interface State {
+  text: string;
+  invocations: Invocation[];
+  settings: Setting[];
+  definitions: Map<string, { node: FunctionDefinition; context: Context }>;
+  /** The definitions whose bodies have not been walked yet. */
+  unwalked: Map<FunctionDefinition, Context>;
+  traps: (() => void)[];
+  /** Collects the commands that print, inside a substitution or before a pipe. */
+  printers: Invocation[] | undefined;
+  unknowns: number;
+  /** How many more characters may be walked: again, for calls and loops, and as the code of nested shells. */
+  allowance: Record<'repeats' | 'code', number>;
+}
+
+export const DIRECTORY = 'PWD';
+/** Kept as a variable, so that a subshell's `set -e` ends with it. */
+export const ERREXIT = '-e';
+
+export function newUnknown(state: State): string {
+  return `\${_${++state.unknowns}}`;
+}
+
+export function canAfford({ allowance }: State, use: keyof State['allowance'], characters: number): boolean {
+  if (characters > allowance[use]) return false;
+  allowance[use] -= characters;
+  return true;
+}
