@@ -20,7 +20,7 @@ export async function restart(
   const service = runtime?.services.find((candidate) => candidate.name === name);
   if (!service) {
     const known = runtime?.services.map((candidate) => candidate.name).join(', ');
-    const hint = known ? `The services are ${known}` : 'Describe it under `services` in driftlock.json';
+    const hint = `Describe it under \`services\` in driftlock.json${known ? `, or name one of: ${known}` : ''}`;
     throw new Error(
       `there is no service "${name}". ${map.configErrors.length > 0 ? 'driftlock.json has errors' : hint}`,
     );

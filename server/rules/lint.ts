@@ -25,6 +25,8 @@ export interface Hit {
   level?: Level;
   /** Dropped unless the file is the source of a root copy (the helper is one), or where it is the helper. */
   only?: 'root-copy' | 'not-helper';
+  /** Dropped unless the file's name holds this. */
+  onlyIfNamed?: string;
 }
 
 /** A rule on the text of one file. It is given files of every language. */

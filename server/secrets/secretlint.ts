@@ -32,7 +32,7 @@ const KINDS = new Map([
 
 /** Whatever those rules find holds one of these, and one search is cheaper than thirty. */
 const HINT =
-  /A3T|A[GIKNRS][IPDOV]A|secret_?access|npm_|xox|xapp-|hooks\.slack|:\/\/[^\s/]*@|sk-|lin_api_|PRIVATE KEY|SG\.|shp\w\w_|gh[pousr]_|github_pat_|ops_ey/i;
+  /A3T|A[GIKNRS][IPDOV]A|SECRET|[Ss]ecret|npm_|xox|xapp-|:\/\/|sk-|lin_api_|PRIVATE KEY|SG\.|shp|gh[pousr]_|github_pat_|ops_ey/;
 
 export function secretlintFinds(text: string): Secret[] {
   if (!HINT.test(text)) return [];

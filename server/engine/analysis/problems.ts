@@ -19,9 +19,10 @@ export function problemsOf(subject: Subject, analysis: Analysis, isSaved: () => 
     return [{ rule: unchecked, problem: { ...uncheckedFile({ file }, name(), printable(failure)), source } }];
 
   const hits = LINT_PARTS.flatMap((group) => (parts.includes(group) ? (analysis[group] ?? []) : []));
-  const problems = hits.flatMap(({ rule: id, range, message, remedy, level, only }): RuleProblem[] => {
+  const problems = hits.flatMap(({ rule: id, range, message, remedy, level, only, onlyIfNamed }): RuleProblem[] => {
     const rule = LINTS.find((lint) => lint.id === id);
     if (!rule || (only === 'root-copy' && !isRootCopy) || (only === 'not-helper' && isHelper)) return [];
+    if (onlyIfNamed !== undefined && !source.slice(source.lastIndexOf('/') + 1).includes(onlyIfNamed)) return [];
     const words = { message: `${name()}: ${printable(message)}`, remedy: printable(remedy) };
     return [{ rule, problem: { ...words, at: { file, range }, source, level } }];
   });

@@ -36,6 +36,7 @@ export class PathEvaluator {
       case 'conditional_expression':
         return this.anyOf([node.firstNamedChild, node.lastNamedChild]);
       case 'attribute':
+        if (/^os\.(path\.)?pardir$/.test(node.text)) return ['..'];
         return node.childForFieldName('attribute')?.text === 'parent' ? field('object')?.map(parentOf) : undefined;
       case 'subscript':
         return this.ancestor(node);

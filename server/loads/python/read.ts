@@ -52,7 +52,11 @@ function importsOf(statement: PythonNode, ancestors: readonly PythonNode[]): Imp
   const inFunction = ancestors.findIndex(isFunction);
   const enclosing = inFunction < 0 ? ancestors : ancestors.slice(0, inFunction);
   if (ancestors.some(isForTypesOnly)) return [];
-  const common = { kind: 'import', isOptional: enclosing.some(isGuard), isDeferred: inFunction >= 0 } as const;
+  const common = {
+    kind: 'import',
+    isOptional: enclosing.some((block) => isGuard(block) && !isRetry(statement, block)),
+    isDeferred: inFunction >= 0,
+  } as const;
   const named = statement.childrenForFieldName('name').map((name) => name.childForFieldName('name') ?? name);
   const from = statement.childForFieldName('module_name')?.text;
   if (from === undefined)
@@ -70,6 +74,12 @@ function isGuard(block: PythonNode): boolean {
   if (owner?.type === 'with_statement') return /\bsuppress\(/.test(headOf(owner)) && CATCHES_IMPORT.test(headOf(owner));
   if (owner?.type === 'if_statement') return /\b(find_spec|exists|is_?file|is_?dir)\(/.test(headOf(owner));
   return owner !== null && catches(owner);
+}
+
+/** A handler that repeats the import of its `try`, perhaps on a longer path, is that import's last chance. */
+function isRetry(statement: PythonNode, block: PythonNode): boolean {
+  const tried = block.parent?.type === 'except_clause' ? block.parent.parent?.childForFieldName('body') : undefined;
+  return tried?.namedChildren.some(({ text }) => text === statement.text) ?? false;
 }
 
 function isForTypesOnly(block: PythonNode): boolean {

@@ -4,6 +4,7 @@ import {
   forEachChild,
   type AndOr,
   type Command,
+  type If,
   type Script,
   type SyntaxNode,
   type Word,
@@ -17,6 +18,7 @@ const NAMES_A_START = /\$\{?(0|BASH_SOURCE|HOME)\b|~\/|(source|\.)\s+["']?\//;
 const INTERPRETER = /^((.*\/)?((ba|da|z)?sh|python[\d.]*|node|perl)|"?\$\{?\w*PY\w*\}?"?)$/;
 const FILE_TEST = /^-[defrsx]$/;
 const GIVES_UP = /\b(exit|return|die|fail|fatal|abort)\b/;
+const FAILS = /\bexit [1-9]|\b(die|fail|fatal|abort)\b/;
 const BRANCHING = ['If', 'Case', 'While', 'For', 'ArithmeticFor', 'Select'];
 
 interface Where {
@@ -25,6 +27,8 @@ interface Where {
   isBranch: boolean;
   /** The script goes on if it fails. */
   isOptional: boolean;
+  /** A test here is a precondition, and excuses nothing. */
+  isDemanded?: boolean;
 }
 
 /** The files that a script sources or runs. `parse` is called only where the text may name one. */
@@ -60,22 +64,38 @@ class UseFinder {
     if (node.type === 'Subshell' || node.type === 'CommandExpansion') where = { ...outer, scope: new Map(outer.scope) };
     else if (BRANCHING.includes(node.type)) where = { ...outer, isBranch: true };
     if (node.type === 'For') where.scope.set(node.name.value, undefined);
-    if (node.type === 'TestUnary' && FILE_TEST.test(node.operator)) this.tested.add(pathOf(node.operand, where.scope));
+    if (node.type === 'TestUnary' && FILE_TEST.test(node.operator) && !where.isDemanded)
+      this.tested.add(pathOf(node.operand, where.scope));
     const condition = 'clause' in node ? node.clause : undefined;
-    forEachChild(node, (child) => this.visit(child, child === condition ? { ...where, isOptional: true } : where));
+    const inCondition = node.type === 'If' && this.failsUnless(node) ? { isDemanded: true } : { isOptional: true };
+    forEachChild(node, (child) => this.visit(child, child === condition ? { ...where, ...inCondition } : where));
     if (node.type === 'Command') this.run(node, where);
+  }
+
+  /** Whether the script fails where the one command or test in the condition does. */
+  private failsUnless(node: If): boolean {
+    const condition = this.text.slice(node.clause.pos, node.clause.end);
+    const otherwise = /^(\[\[?\s+)?!\s/.test(condition) ? node.then : node.else;
+    const isSingle = node.elif.length === 0 && !/&&|\|\||\s-[ao]\s/.test(condition);
+    return isSingle && FAILS.test(this.text.slice(otherwise?.commands.at(-1)?.pos ?? 0, otherwise?.end ?? 0));
   }
 
   /** In `a || b`, each stands in for the other, unless `b` gives up. */
   private visitList({ commands, operators }: AndOr, where: Where): void {
     const last = commands.at(-1);
     const hasFallback = operators.includes('||') && !GIVES_UP.test(this.text.slice(last?.pos, last?.end));
+    const isDemanded = operators.join() === '||' && FAILS.test(this.text.slice(last?.pos, last?.end));
     commands.forEach((command, i) =>
-      this.visit(command, { ...where, isBranch: where.isBranch || i > 0, isOptional: where.isOptional || hasFallback }),
+      this.visit(command, {
+        ...where,
+        isDemanded,
+        isBranch: where.isBranch || i > 0,
+        isOptional: where.isOptional || hasFallback,
+      }),
     );
   }
 
-  private run(command: Command, { scope, isBranch, isOptional }: Where): void {
+  private run(command: Command, { scope, isBranch, isOptional, isDemanded }: Where): void {
     const assign = (name: string, value: Spelling | undefined): void => {
       const isInDoubt = isBranch && (name === 'PWD' || scope.has(name)) && scope.get(name) !== value;
       scope.set(name, isInDoubt ? undefined : value);
@@ -93,7 +113,8 @@ class UseFinder {
     const name = program?.text ?? '';
     if (name === 'cd' || name === 'pushd' || name === 'popd') assign('PWD', pathOf(operandsOf(command)[0], scope));
     else if (name === 'read') for (const { value } of operandsOf(command)) scope.set(value, undefined);
-    else if (name === '[' || name === 'test') for (const word of words) this.tested.add(pathOf(word, scope));
+    else if (name === '[' || name === 'test')
+      for (const word of isDemanded ? [] : words) this.tested.add(pathOf(word, scope));
     else if (name === 'source' || name === '.') use('source', first);
     else if (INTERPRETER.test(name)) use('run', scriptAmong(words.slice(1)));
     else if (valueOf(program, scope)?.includes('/')) use('run', program);

@@ -115,6 +115,8 @@ describe('Python', () => {
     ];
     const loud = [
       'try:\n    import util\nexcept KeyError:\n    pass\n',
+      'import os, sys\nsys.path.append(os.path.join(os.path.dirname(__file__), os.pardir))\nimport util\n',
+      'try:\n    import util\nexcept ImportError:\n    import util\n',
       'def late():\n    from util import x\n',
       'import sys\nprint(sys.path)\nimport util\n',
       'import sys\nimport util\nsys.path.append(where())\n',
@@ -154,6 +156,8 @@ describe('shell', () => {
     const loud = [
       '. "$(dirname "$0")/log.sh"\n',
       '. "${0%/*}/log.sh" || exit 1\n',
+      `${HERE}[ -f "$DIR/log.sh" ] || { echo gone; exit 1; }\n. "$DIR/log.sh"\n`,
+      `${HERE}if ! bash "$DIR/log.sh"; then exit 1; fi\n`,
       'cd "$(dirname "$(readlink -f "$0")")" || exit\n./log.sh\n',
       `main() { out=$(bash -e "$DIR/log.sh"); }\n${HERE}main\n`,
       `${HERE}exec sudo "\${DIR}"/log.sh\n`,

@@ -13,6 +13,7 @@ test.each([
   ['set -e', ['#!/bin/bash -e', `open() { ${UNLOCK}; }`, 'open', COPY, LOCK]],
   ['set -e', ['set -e', UNLOCK, COPY, TRAP, LOCK]],
   ['set -e', ['set -e', 'trap \'rm -f "$tmp"\' EXIT', UNLOCK, COPY, LOCK]],
+  ['set -e', ['set -e', TRAP, UNLOCK, 'trap \'rm -f "$tmp"\' EXIT', COPY, LOCK]],
   ['`exit`', ['die() { exit 1; }', UNLOCK, `${COPY} || die`, LOCK]],
   ['nothing locks', [UNLOCK, COPY]],
 ])('%s leaves the locks off in %j', async (cause, lines) => {
@@ -30,7 +31,8 @@ test.each([
   [[`unlock_all() { ${UNLOCK}; }`]],
   [['set -e', 'B=/usr/local/sbin/ban', 'chattr -i $B', 'install -o root ban $B', 'chattr +i $B']],
   [['chattr -i retired.py', 'rm retired.py']],
-  [['restic unlock', 'git-crypt unlock key']],
+  [['set -e', TRAP, UNLOCK, COPY, LOCK, 'trap - EXIT']],
+  [['"$RESTIC" unlock', 'restic unlock', 'git-crypt unlock key']],
 ])('%j passes', async (lines) => {
   expect(await marksOf(noRelock, 'shell')(...lines)).toEqual([]);
 });

@@ -1,31 +1,39 @@
-import type { Invocation } from '../../shell/walk/model';
+import { isUnknown, type Invocation } from '../../shell/walk/model';
 import type { Hit, Lint } from '../lint';
 import { changesOf, pathOf } from './reading/changes';
 import { flagChangeOf } from './reading/flags';
 import { commandsOf, distinct } from './reading/walks';
 
-const HELPER = /(?<!b)lock|helper|^\$\{[^}]*\}$|^\/usr\/local\/sbin\//i;
+const HELPER = /(?<!b)lock|helper|^\$\{_\d+\}$|^\/usr\/local\/sbin\//i;
 const CANNOT_FAIL = /^(echo|printf|:|true|trap|set|local|export|readonly|declare|return|sleep|date)$/;
 const PYTHON_CLEANUP = /\bfinally\s*:|\batexit\b|__exit__|ExitStack/;
 
 function verbOf(command: Invocation): string | undefined {
   if (command.callsFunction) return undefined;
-  const isHelper = HELPER.test(command.head.text) && !/passw|vault|bw|crypt/i.test(command.name);
+  const isSudoed = isUnknown(command.head.text) && command.wrappers.some(({ name }) => name === 'sudo');
+  const isHelper = (isSudoed || HELPER.test(command.head.text)) && !/passw|vault|bw|crypt/i.test(command.name);
   return flagChangeOf(command) ?? (isHelper ? command.args[0]?.text : undefined);
 }
 
 /** The signals of each `trap` command that relocks. */
 function relockingTraps(commands: readonly Invocation[]): Map<Invocation, string> {
   const traps = commands.flatMap((command) => (command.trap && verbOf(command) === 'lock' ? command.trap : []));
-  return new Map(
-    traps.map((trap) => [
-      trap,
-      trap.args
-        .slice(1)
-        .map(({ text }) => text.toUpperCase())
-        .join(' '),
-    ]),
-  );
+  // A shell has one trap for each signal, so a later one takes the relock's place, unless the work is done by then.
+  const isReplaced = (trap: Invocation): boolean => {
+    const later = commands.slice(commands.indexOf(trap) + 1).filter((command) => !command.trap && !command.isUncalled);
+    const next = later.find(
+      (command) => verbOf(command) === 'lock' || (command.name === 'trap' && /\bEXIT\b/.test(signalsOf(command))),
+    );
+    return next?.name === 'trap' && !traps.includes(next) && next.functions.length === 0;
+  };
+  return new Map(traps.filter((trap) => !isReplaced(trap)).map((trap) => [trap, signalsOf(trap)]));
+}
+
+function signalsOf({ args }: Invocation): string {
+  return args
+    .slice(1)
+    .map(({ text }) => text.toUpperCase())
+    .join(' ');
 }
 
 /** Why the files may stay unlocked after `commands[at]`, if they may. */
