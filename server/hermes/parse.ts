@@ -28,6 +28,7 @@ export interface Parsed {
   credentialAt?: Place;
 }
 
+const SECTIONS = ['approvals', 'security', 'terminal', 'mcp_servers'];
 const MAX_CHARACTERS = 1 << 20;
 
 export function parseAgentFile(kind: Kind, file: string, { value, error }: Attempt<string>): Parsed {
@@ -47,7 +48,7 @@ function read(kind: Kind, file: string, text: string): Partial<Parsed> {
   switch (kind) {
     case 'config': {
       const { root, fault } = readYaml(file, text);
-      return { config: root, fault };
+      return { config: root, fault: fault ?? malformedSection(root) };
     }
     case 'env': {
       const variables = readEnvFile(file, text);
@@ -68,6 +69,17 @@ function read(kind: Kind, file: string, text: string): Partial<Parsed> {
     case 'credential':
       return { credentialAt: { file } };
   }
+}
+
+/** `approvals: off` looks like a setting, but Hermes finds no key in it. */
+function malformedSection(config: Setting | undefined): Fault | undefined {
+  for (const name of SECTIONS) {
+    const section = config?.entries?.get(name);
+    const isEmpty = section?.value === null || section?.value === '' || section?.items?.length === 0;
+    if (section && !section.entries && !isEmpty)
+      return { at: section.at, cause: `\`${name}\` must be a mapping of keys` };
+  }
+  return undefined;
 }
 
 function isCredential(file: string, { name, value }: Variable): boolean {

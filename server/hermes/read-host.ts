@@ -93,9 +93,10 @@ function gatewayOf(
   const profile = home === root ? undefined : path.basename(home);
   const suffix = profile === undefined ? '' : `-${profile}`;
   const unitNames = [`hermes-gateway${suffix}.service`, `ai.hermes.gateway${suffix}.plist`, `hermes${suffix}.service`];
+  const isStopped = stringOf(find(stateOf(stateFile(home)), 'gateway_state')) === 'stopped';
   const isServed = find(stateOf(stateFile(root)), 'served_profiles')?.items?.some(({ value }) => value === profile);
   const [file] = [
-    ...[`${home}/gateway.pid`, stateFile(home)].filter((one) => disk.stat(one).kind === 'file'),
+    ...[`${home}/gateway.pid`, ...(isStopped ? [] : [stateFile(home)])].filter((one) => disk.stat(one).kind === 'file'),
     ...units.filter((unit) => unitNames.includes(path.basename(unit))),
     ...(isServed ? [stateFile(root)] : []),
   ];

@@ -20,6 +20,13 @@ const OTHER_HINT = /sk-|AIza|hf_|gsk_|glpat-|k_live_|:AA/;
 const NAMED_VALUE =
   /(?:(?:token|secret|passw(?:or)?d|(?:api|access|secret|private|auth)[-_]?key)["'\]]{0,2}[ \t]{0,8}(?::-|[:=])[ \t]{0,8}["']?|\bBearer )([\w+/.=-]{16,512})(?![\w+/.=(${[-])/dgi;
 
+/** A password may be short and hold symbols, so it counts only in quotes after its name, or as a client's option. */
+const PASSWORDS = [
+  /passw(?:or)?d["'\]]{0,2}[ \t]{0,8}[:=][ \t]{0,8}["']([^\s"'`\\]{10,128})["']/dgi,
+  /\bcurl\s[^\n|;]{0,200}?(?:-u|--user)[ =]?["']?[\w.@-]+:([^\s"'`\\]{10,128})/dg,
+  /\b(?:mysql|mariadb)\w*\s[^\n|;]{0,200}?(?<=\s)-p["']?([^\s"'`\\]{10,128})/dg,
+];
+
 function isGenuine(value: string): boolean {
   if (value.startsWith('-----')) return true;
   const password = /^[\w+:]+:\/\/[^:/]*:([^@]*)@/.exec(value)?.[1];
@@ -34,7 +41,7 @@ export function findSecrets(text: string): Secret[] {
       candidates.push({ kind, span: { start, end: start + value.length } });
     }
   }
-  for (const { 1: value = '', indices } of text.matchAll(NAMED_VALUE)) {
+  for (const { 1: value = '', indices } of [NAMED_VALUE, ...PASSWORDS].flatMap((shape) => [...text.matchAll(shape)])) {
     const [start, end] = indices?.[1] ?? [0, 0];
     if (looksRandom(value)) candidates.push({ kind: 'a key or password', span: { start, end }, isByName: true });
   }

@@ -9,6 +9,8 @@ test.each([
   ['approvals:\n  deny:\n    - *rm\n', /leading \* needs quotes/],
   ['a: &a [*a]\n', /alias/],
   ['a: !!python/object:x {}\n', /tag/],
+  ['approvals: off\n', /`approvals` must be a mapping/],
+  ['mcp_servers: [1]\n', /`mcp_servers` must be a mapping/],
   ['- approvals\n', /not a mapping/],
   ['a: 1\n---\nb: 2\n', /more than one/],
   [Buffer.from('approvals: {}', 'utf16le'), /UTF-16/],
@@ -31,6 +33,7 @@ test.each([
   [{ [ENV]: 'A=\0' }, ['.env']],
   [{ [`${CONFIG}/x`]: '' }, ['config.yaml']],
   [{ 'site/config.yaml': 'title: [' }, []],
+  [{ 'site/config.yaml': 'security: 3\nterminal: xterm\n' }, []],
   [{ '.mcp.json': '{"mcpServers": {x}}' }, ['x']],
 ])('%j', async (files, expected) => {
   expect(await marks(files)).toEqual(expected);

@@ -18,6 +18,7 @@ test.each([
     },
     ['terminal'],
   ],
+  [{ '~/.hermes/gateway_state.json': '{"gateway_state": "stopped"}' }, []],
   ['terminal: {backend: docker, docker_volumes: ["~:/h", "~/work:/w", "data:/d"]}', ['"~:/h"']],
   ['terminal: {backend: docker, docker_extra_args: [-v, /run/docker.sock:/s]}', ['/run/docker.sock:/s']],
 ])('%j', async (files, expected) => {

@@ -13,3 +13,10 @@ test('a function that is called twice is one finding, which quotes nothing', asy
     { message: 'this deletes a home directory.' },
   ]);
 });
+
+test.each(['rm -rf "/home/$USER"', 'dd if=x.img of="/dev/$DISK"'])(
+  '%s is reported, though a variable is in its path',
+  async (line) => {
+    expect(await marksOf(destructive, 'shell')(line)).toEqual([line]);
+  },
+);

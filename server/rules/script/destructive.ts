@@ -10,7 +10,8 @@ import { commandsOf, distinct, pythonWith } from './reading/walks';
 
 const SYSTEM_DIRECTORY =
   /^\/(s?bin|boot|dev|etc(\/(ssh|systemd))?|home|lib(32|64)?|opt|proc|srv|sys|usr(\/local)?(\/(s?bin|lib(64)?|share))?|var(\/(lib|log))?|System|Library|Users|Applications)$/;
-const DISK = /^\/dev\/([hsv]d[a-z$]|xvd[a-z]|nvme\d|mmcblk\d|r?disk[\d/]|md\d|dm-\d|mapper\/)/;
+const DISK =
+  /^\/dev\/([hsv]d[a-z$]|xvd[a-z]|nvme\d|mmcblk\d|r?disk[\d/]|md\d|dm-\d|mapper\/|\$\{\w*(DISK|DRIVE)\w*\})/i;
 const SQL_CLIENT = /^(psql|mysql|mariadb|sqlite3?|duckdb|clickhouse(-client)?)$/;
 
 /** What a path is, where it or all in it must not go. */
@@ -19,7 +20,7 @@ function vitalPlace(path: string): string | undefined {
   if (directory === '/') return 'the root directory';
   if (SYSTEM_DIRECTORY.test(directory)) return 'a system directory';
   const inHome = belowHome(directory);
-  if (inHome === '' && !/^\/\w+\/.*\$/.test(directory)) return 'a home directory';
+  if (inHome === '' && !/^\/\w+\/.*\$(?!\{USER\}$)/.test(directory)) return 'a home directory';
   return /^\/\.(ssh|gnupg|hermes)$/.test(inHome ?? '') ? "a home's keys or agent state" : undefined;
 }
 

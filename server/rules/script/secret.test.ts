@@ -17,3 +17,14 @@ test("in prose, only a provider's key counts", async () => {
   const lines = [`"""Set ${example}."""`, `# ${example}`, `# was ${FAKE.github}`, example];
   expect(await marksOf(secret, 'python')(...lines)).toEqual([FAKE.github, noise(24)]);
 });
+
+test("a password with symbols, or as a client's option", async () => {
+  const [symbols, plain] = [`${noise(8)}&${noise(5)}!`, noise(14)];
+  const lines = [`DB_PASSWORD='${symbols}'`, `curl -u ops:${plain} localhost`, `mysql -uroot -p${plain}`];
+  const harmless = [
+    'PASSWORD="$(pass show db1)"',
+    'curl -u "ops:$PASSWORD_1a2b3c" localhost',
+    'mysql -p inventory_2024',
+  ];
+  expect(await marksOf(secret, 'shell')(...lines, ...harmless)).toEqual([symbols, plain, plain]);
+});

@@ -16,3 +16,7 @@ test('what remote-exec reports is not reported again', async () => {
 test('a half-typed line does not hide the others', async () => {
   expect(await hitsOf(unsafePython, 'python', 'pickle.loads(blob)\nprint "old"\ndef f(')).toHaveLength(1);
 });
+
+test('a command that only starts like SQL passes', async () => {
+  expect(await hitsOf(unsafePython, 'python', 'runner.execute(f"update {name}")')).toEqual([]);
+});

@@ -9,7 +9,8 @@ type Verdict = Omit<Hit, 'span'> | undefined;
 
 const WORDS = new RegExp(`[pP]ickle|\\b(dill|yaml|__import__|importlib|exec|eval)\\b|${RUNS_SQL.source}`);
 const UNPICKLES = /^(_?pickle|cPickle|cloudpickle|dill)\.(loads?|Unpickler)$|^pandas\.read_pickle$/;
-const SQL_WITH_A_HOLE = /^\s*(select|insert|update|delete|replace|with|create|alter|drop)\s[^]*\$\{/i;
+const SQL_WITH_A_HOLE =
+  /^\s*(select|insert|update(?=[^]*\sset\s)|delete\s+from|replace|with|create|alter|drop)\s[^]*\$\{/i;
 
 function unpickling({ name }: Call): Verdict {
   if (!UNPICKLES.test(name)) return undefined;
