@@ -26,7 +26,6 @@ const LAYERS = [
   'engine',
   'deploy',
   'lsp',
-  'agents',
   'cli',
 ];
 

@@ -39,7 +39,6 @@ import { syntax } from './map/syntax';
 import { unregisteredImport } from './map/unregistered-import';
 import { unregisteredSibling } from './map/unregistered-sibling';
 import { unresolved } from './map/unresolved';
-import { RESERVED_IDS } from './reserved';
 import { groupOf, type Rule, type RulePage } from './rule';
 import { probe } from './runtime/probe';
 import { rootCopy } from './runtime/root-copy';
@@ -91,5 +90,5 @@ export const RULES: readonly Rule[] = [
 ];
 
 export const RULE_PAGES: readonly RulePage[] = [...RULES, deployedCopy, unchecked, ...LINTS];
-export const RULE_IDS: readonly string[] = [...RULE_PAGES.map(({ id }) => id), ...RESERVED_IDS];
+export const RULE_IDS: readonly string[] = RULE_PAGES.map(({ id }) => id);
 export const GROUPS: readonly string[] = [...new Set(RULE_PAGES.map(({ id }) => groupOf(id)))];
