@@ -49,7 +49,7 @@ export function findGaps(traces: readonly Trace[], sides: Sides): Gap[] {
 function fileGaps({ entry, places }: Step, { kind, range }: FileUse, sides: Sides): Gap[] {
   const { repo, layout } = sides;
   const [place] = places;
-  if (!place || isWithin(repo.root, place.deployed)) return [];
+  if (!place || isWithin(repo.root, place.deployed) || isEverywhere(place.deployed, layout)) return [];
   const name = path.basename(place.deployed);
   const mayBeOurs = /\.(sh|bash|py)$/.test(name) && layout.hasDirectory(path.dirname(place.deployed));
   const [elsewhere] = mayBeOurs ? repo.holdersOf(name, entry.source) : [];
@@ -64,6 +64,9 @@ function importGaps({ entry, places }: Step, load: Import, main: Entry, sides: S
   if (level === 0 && isStandard(parts[0] ?? '')) return [];
   const host = sides.hostOf(entry);
   const deployed = places.map((place) => place.deployed);
+
+  const mapped = sides.layout.mayHold(parts[0] ?? '') ? findModule(sides.layout, deployed, parts) : undefined;
+  if (mapped?.directories.length === 0 && mapped.files.every((file) => isEverywhere(file, sides.layout))) return [];
 
   const gapFor = (dotted: readonly string[], mayBeNamespace: boolean): Gap[] | undefined => {
     const origin = originOf(dotted, level === 0 ? searchOf(dotted, entry, main, places, sides) : places, sides.repo);
@@ -85,6 +88,11 @@ function importGaps({ entry, places }: Step, load: Import, main: Entry, sides: S
   if (ofSubmodules.length > 0) return ofSubmodules;
   const namesOnlySubmodules = names.length > 0 && !ofNames.includes(undefined);
   return gapFor(parts, namesOnlySubmodules) ?? [];
+}
+
+/** True of most that is loaded, which spares the search of the repo. */
+function isEverywhere(file: string, layout: Layout): boolean {
+  return layout.entriesAt(file).some(({ role }) => role === undefined);
 }
 
 function originOf(

@@ -45,7 +45,7 @@ export class Trace {
     private readonly world: World,
     readonly main: Entry,
   ) {
-    this.searchPath = this.startingPath();
+    this.searchPath = world.loadsOf(main)?.some(({ kind }) => kind === 'import') ? this.startingPath() : [];
     this.enter(main, 0);
     for (const [entry, load] of this.deferred) this.import(entry, load, 0);
   }
@@ -117,6 +117,8 @@ export class Trace {
     const { main } = this;
     const inRepo = locate(spelling, { home, file: `${root}/${entry.source}`, main: `${root}/${main.source}` });
     const written = locate(spelling, { home, file: entry.dest, main: main.dest });
+    if (layout.physical(entry.dest) === entry.dest && layout.physical(main.dest) === main.dest)
+      return [{ deployed: written, inRepo }];
     const resolved = locate(spelling, { home, file: layout.physical(entry.dest), main: layout.physical(main.dest) });
     return [...new Set([written, resolved])].map((deployed) => ({ deployed, inRepo }));
   }

@@ -29,7 +29,9 @@ export interface Hit {
   onlyIfNamed?: string;
 }
 
-/** A rule on the text of one file. It is given files of every language. */
+/** A rule on the text of one file. A `script` lint is given files of every language. */
 export interface Lint extends RulePage {
+  /** Where every hit has this `only`, saying so here spares the other files the work. */
+  only?: 'root-copy';
   lint(file: LintedFile): Hit[];
 }

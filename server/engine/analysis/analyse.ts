@@ -6,7 +6,7 @@ import { LINTS } from '../../rules/lints';
 import { groupOf } from '../../rules/rule';
 import { placesIn, type Range } from '../../text/place';
 import { messageOf } from '../../text/words';
-import { withLintedFile } from './linted-file';
+import { withLintedFile, type OpenedFile } from './linted-file';
 
 export interface PlacedHit extends Omit<Hit, 'span'> {
   rule: string;
@@ -18,15 +18,16 @@ export interface Analysis {
   loads?: Load[];
   script?: PlacedHit[];
   sudoers?: PlacedHit[];
+  'root-copy'?: PlacedHit[];
   /** An import that a syntax error hides. */
   unreadable?: Range;
   /** Why the file is unchecked. */
   failure?: string;
 }
 
-/** `loads`, or a group of lints. */
-export type Part = 'loads' | 'script' | 'sudoers';
-export const LINT_PARTS = ['script', 'sudoers'] as const;
+/** The groups of lints, with those for root copies apart from the rest of `script`. */
+export const LINT_PARTS = ['script', 'sudoers', 'root-copy'] as const;
+export type Part = 'loads' | (typeof LINT_PARTS)[number];
 
 /** A parse can't be cut into slices, so each limit is about a second's work. */
 const LIMIT_IN_MIB: Record<Language, number> = { python: 1, shell: 4, sudoers: 1 };
@@ -51,15 +52,15 @@ export async function analyse(language: Language, text: string, parts: readonly 
   }
 }
 
-function loadsIn(file: LintedFile): Analysis {
-  if (file.language === 'python') return readPythonLoads(file.text, () => file.python());
+function loadsIn(file: OpenedFile): Analysis {
+  if (file.language === 'python') return readPythonLoads(file.text, (excerpt) => file.python(excerpt));
   return { loads: file.language === 'shell' ? readShellLoads(file.text, () => file.shell().script) : [] };
 }
 
 function hitsIn(file: LintedFile, group: string): PlacedHit[] {
   if (group === 'sudoers' && file.language !== 'sudoers') return [];
   let placeOf: ReturnType<typeof placesIn> | undefined;
-  return LINTS.filter(({ id }) => groupOf(id) === group).flatMap((lint) =>
+  return LINTS.filter(({ id, only }) => (only ?? groupOf(id)) === group).flatMap((lint) =>
     lint.lint(file).map(({ span, ...hit }) => {
       placeOf ??= placesIn('', file.text);
       return { ...hit, rule: lint.id, range: placeOf(span).range };

@@ -32,7 +32,9 @@ export async function examineSources(
   groups: readonly string[],
   { sources = 'all', open = new Set(), patienceMs }: AnalysisOptions,
 ): Promise<SourceReport> {
-  const parts: Part[] = LINT_PARTS.filter((group) => sources === 'all' && groups.includes(group));
+  const parts: Part[] = LINT_PARTS.filter(
+    (group) => sources === 'all' && groups.includes(group === 'root-copy' ? 'script' : group),
+  );
   if (sources !== 'none' && groups.includes('map')) parts.push('loads');
   if (parts.length === 0) return { problems: [] };
 

@@ -1,22 +1,31 @@
 import { loadPythonParser, type PythonParser } from '../../host/python-parser';
+import type { PythonNode } from '../../python/syntax';
 import type { Language, LintedFile } from '../../rules/lint';
 import { parseTolerantly, type ParsedText } from '../../shell/recovery';
 
+export interface OpenedFile extends LintedFile {
+  /** The tree of an excerpt, or of the whole. */
+  python(excerpt?: string): PythonNode;
+}
+
 /** Lends `use` a file whose trees are made on demand, and frees them afterwards. */
-export async function withLintedFile<T>(language: Language, text: string, use: (file: LintedFile) => T): Promise<T> {
+export async function withLintedFile<T>(language: Language, text: string, use: (file: OpenedFile) => T): Promise<T> {
   const parsePython = language === 'python' ? await loadPythonParser() : undefined;
-  const trees: { shell?: ParsedText; python?: ReturnType<PythonParser> } = {};
+  const pythonTrees = new Map<string, ReturnType<PythonParser>>();
+  let shellTree: ParsedText | undefined;
   try {
     return use({
       language,
       text,
-      shell: () => (trees.shell ??= parseTolerantly(text)),
-      python() {
+      shell: () => (shellTree ??= parseTolerantly(text)),
+      python(excerpt = text) {
         if (!parsePython) throw new Error(`a ${language} file has no Python tree`);
-        return (trees.python ??= parsePython(text)).rootNode;
+        const tree = pythonTrees.get(excerpt) ?? parsePython(excerpt);
+        pythonTrees.set(excerpt, tree);
+        return tree.rootNode;
       },
     });
   } finally {
-    trees.python?.delete();
+    for (const tree of pythonTrees.values()) tree.delete();
   }
 }

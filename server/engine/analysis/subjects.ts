@@ -48,16 +48,22 @@ export function subjectsOf(inspection: Inspection, parts: readonly Part[], open:
     const entries: readonly Entry[] = bySource.get(source) ?? [];
     const file = `${repo.root}/${source}`;
     const language = languageOnDisk(disk, file, [source, ...entries.map(({ dest }) => dest)]);
-    const wanted = (entries.length > 0 ? parts : lints).filter((part) => part !== 'sudoers' || language === 'sudoers');
-    if (language === undefined || wanted.length === 0) return [];
     const isHelper = source === map.helper.source;
+    const applies: Record<Part, boolean> = {
+      loads: entries.length > 0,
+      script: true,
+      sudoers: language === 'sudoers',
+      'root-copy': entries.some(isRootCopy) || (isHelper && isInRootDirectory(map.helper.path)),
+    };
+    const wanted = parts.filter((part) => applies[part]);
+    if (language === undefined || wanted.length === 0) return [];
     return {
       source,
       file,
       language,
       parts: wanted,
       isUrgent: open.has(file),
-      isRootCopy: entries.some(isRootCopy) || (isHelper && isInRootDirectory(map.helper.path)),
+      isRootCopy: applies['root-copy'],
       isHelper,
     };
   });

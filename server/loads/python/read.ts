@@ -2,6 +2,7 @@ import type { PythonNode } from '../../python/syntax';
 import type { Range } from '../../text/place';
 import type { Import, Load, PathChange } from '../model';
 import { isRooted } from '../spelling';
+import { abridge } from './abridge';
 import { operandsOf, PathEvaluator } from './paths';
 
 export interface PythonLoads {
@@ -17,9 +18,15 @@ const SEARCH_PATH = /\b_?sys\.path\b(?!_)|\baddsitedir\b|\bsys\.(meta_path|modul
 const RENAMES_SYS = /^\s*(from\s+sys\s+import\b.*\bpath\b|import\s.*\bsys\s+as\s+(?!_sys\b))/m;
 
 /** `parse` is called only where the text may import something, which a change of `sys.path` needs too. */
-export function readPythonLoads(text: string, parse: () => PythonNode): PythonLoads {
+export function readPythonLoads(text: string, parse: (text: string) => PythonNode): PythonLoads {
   if (!/\bimport\b/.test(text)) return { loads: [] };
-  const root = parse();
+  const short = abridge(text);
+  const root = parse(short);
+  // The cut may be at fault.
+  return root.hasError ? loadsIn(text, parse(text)) : loadsIn(short, root);
+}
+
+function loadsIn(text: string, root: PythonNode): PythonLoads {
   // Going from each word to its node is much quicker than a walk over the tree.
   const nodeAt = ({ index }: RegExpExecArray): PythonNode | null => root.descendantForIndex(index, index + 1);
   const found: { offset: number; load: Load }[] = RENAMES_SYS.test(text)

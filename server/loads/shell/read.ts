@@ -19,6 +19,7 @@ const INTERPRETER = /^((.*\/)?((ba|da|z)?sh|python[\d.]*|node|perl)|"?\$\{?\w*PY
 const FILE_TEST = /^-[defrsx]$/;
 const GIVES_UP = /\b(exit|return|die|fail|fatal|abort)\b/;
 const FAILS = /\bexit [1-9]|\b(die|fail|fatal|abort)\b/;
+const HOLDS_COMMAND = /[$<]\((?!\()|`/;
 const BRANCHING = ['If', 'Case', 'While', 'For', 'ArithmeticFor', 'Select'];
 
 interface Where {
@@ -59,6 +60,7 @@ class UseFinder {
 
   private visit(node: SyntaxNode, outer: Where): void {
     if (node.type === 'Function') return void this.functions.push(node.body);
+    if (node.type === 'Word' && !HOLDS_COMMAND.test(node.text)) return;
     if (node.type === 'AndOr') return this.visitList(node, outer);
     let where = outer;
     if (node.type === 'Subshell' || node.type === 'CommandExpansion') where = { ...outer, scope: new Map(outer.scope) };
@@ -102,7 +104,7 @@ class UseFinder {
     };
     for (const { name, value, append } of assignmentsOf(command))
       assign(name, value.type === 'Word' && !append ? valueOf(value, scope) : undefined);
-    if (!command.name) return;
+    if (!command.name || /^(echo|printf|local|return)$/.test(command.name.text)) return;
 
     const words = withoutWrappers([command.name, ...command.args.filter((word) => word.type === 'Word')]);
     const [program, first] = words;

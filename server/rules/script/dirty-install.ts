@@ -23,6 +23,7 @@ function sourceOf({ how, source, by }: Change): string | undefined {
 export const dirtyInstall: Lint = {
   id: 'script/dirty-install',
   level: 'error',
+  only: 'root-copy',
   summary: 'The source of a root copy installs a program from the working tree, with no check that it is committed.',
   details:
     'The agent can write the working tree, so it can edit the file and have it installed and run as root. Refuse first unless `git diff --quiet HEAD -- FILE` passes, or install the output of `git show HEAD:FILE`.',

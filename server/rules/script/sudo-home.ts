@@ -18,6 +18,7 @@ function movesUnderSudo({ text }: Arg): boolean {
 export const sudoHome: Lint = {
   id: 'script/sudo-home',
   level: 'warning',
+  only: 'root-copy',
   summary: 'The source of a root copy finds the repo through `$HOME` or its own location.',
   details:
     "Under sudo, `HOME` is root's, and the copy lies in `/usr/local/sbin` with no repo above it. The script then works from the checkout and fails once installed. It passes once it takes the repo as an argument, whatever it falls back to.",
