@@ -84,7 +84,58 @@ function serverOn(size: number): Benchmark {
   };
 }
 
+/** Eight lines of the kind that deploy scripts are made of. */
+function shellStep(index: number): string {
+  return `step_${index}() {
+  local from="$ROOT/jobs/${index}" to="\${DEST:-$HOME/.agent}/jobs/${index}"
+  [[ -d "$from" ]] || { log "no $from"; return 1; }
+  rm -rf "$to.old" && mkdir -p "$(dirname "$to")"
+  for name in run.sh check.py; do install -m 755 "$from/$name" "$to/$name"; done
+  git -C "$ROOT" log -1 --format=%H -- "$from" | tee "$to/commit" >/dev/null
+}
+step_${index} || log "step ${index} failed"
+`;
+}
+
+function pythonStep(index: number): string {
+  return `def step_${index}(db, name):
+    target = os.path.join(ROOT, "jobs", f"${index}-{name}")
+    if not os.path.exists(target):
+        subprocess.run(["git", "-C", ROOT, "checkout", "--", target], check=True)
+    with open(target) as stream:
+        rows = [line.strip() for line in stream]
+    return db.execute("SELECT state FROM jobs WHERE name = ?", (name,)).fetchall(), rows
+
+`;
+}
+
+const LONG_SCRIPTS = [
+  { file: 'ops/long.sh', head: 'log() { echo "$*" >&2; }\n', step: shellStep, fault: 'chmod 777 "$to"' },
+  { file: 'ops/long.py', head: 'import os, pickle, subprocess\n', step: pythonStep, fault: 'pickle.loads(blob)' },
+];
+
+async function* scriptRules(): AsyncIterable<Row> {
+  const host = benchHost(400);
+  const session = new LspSession(host);
+  try {
+    await session.initialize();
+    for (const { file, head, step, fault } of LONG_SCRIPTS) {
+      const text = head + Array.from({ length: 250 }, (_, index) => step(index)).join('');
+      host.write(file, text);
+      session.open(file);
+      await sleep(1500);
+      const type = (round: number): void => session.type(file, `${text}${fault} # ${round}\n`);
+      const label = `Keystroke to script diagnostic, 2,000 lines of ${file.endsWith('.py') ? 'Python' : 'shell'}`;
+      yield await latency(label, session, file, type, () => session.type(file, text));
+    }
+  } finally {
+    session.stop();
+    host.dispose();
+  }
+}
+
 export const serverBenchmarks: Record<string, Benchmark> = {
   'small-server': serverOn(400),
   'large-server': serverOn(3000),
+  'script-rules': scriptRules,
 };

@@ -24,5 +24,6 @@ test.each([
   const hits = await withLintedFile(name === POLICY ? 'sudoers' : 'shell', text, (file) =>
     LINTS.flatMap((lint) => lint.lint(file)),
   );
-  expect(hits.filter(({ only }) => only !== (isHelper ? 'not-helper' : 'root-copy'))).toEqual([]);
+  const dropped = isHelper ? 'not-helper' : 'root-copy';
+  expect(hits.filter(({ only, onlyIfNamed = '' }) => only !== dropped && name.includes(onlyIfNamed))).toEqual([]);
 });

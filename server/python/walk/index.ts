@@ -5,7 +5,7 @@ import { argOf } from '../../shell/walk/plain-text';
 import type { PythonNode } from '../syntax';
 import { asShell } from './as-shell';
 import { Call, spanOf } from './calls';
-import { functionAround, Names } from './names';
+import { Names, NAMING_NODES } from './names';
 import { textOf } from './values';
 
 const PASSES_DATA_ON = /^(compile|str|bytes|marshal\.loads|(zlib|gzip|bz2|lzma)\.decompress)$/;
@@ -20,8 +20,12 @@ export class PythonWalk {
     private readonly root: PythonNode,
     private readonly text: string,
   ) {
-    this.names = new Names(root);
-    this.calls = root.descendantsOfType('call').map((node) => new Call(node, this.names));
+    // A pass over the tree costs a quarter of its parse, so one serves all.
+    const nodes = root.descendantsOfType([...NAMING_NODES, 'call']).map((node) => ({ node, type: node.type }));
+    const nodesOf = (...types: string[]): PythonNode[] =>
+      nodes.flatMap(({ node, type }) => (types.includes(type) ? node : []));
+    this.names = new Names(nodesOf);
+    this.calls = nodesOf('call').map((node) => new Call(node, this.names));
   }
 
   argOf(node: PythonNode): Arg {
@@ -40,7 +44,7 @@ export class PythonWalk {
   /** Its assignments, and what each function returns under that function's name. */
   settings(): Setting[] {
     const returned = this.root.descendantsOfType('return_statement').flatMap(({ firstNamedChild: value }) => {
-      return value ? { name: functionAround(value)?.childForFieldName('name')?.text ?? '', value } : [];
+      return value ? { name: this.names.functionAround(value)?.node.childForFieldName('name')?.text ?? '', value } : [];
     });
     return [...[...this.names.bindings.values()].flat(), ...returned]
       .map(({ name, value }) => ({ name, value: this.argOf(value), written: value.text }))

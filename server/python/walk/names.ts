@@ -1,26 +1,36 @@
 import { plainText } from '../../shell/walk/plain-text';
+import type { Span } from '../../text/span';
 import type { PythonNode } from '../syntax';
 
 export interface Binding {
   name: string;
   value: PythonNode;
+  /** Where the value ends. */
+  end: number;
+  holder: Holder | undefined;
   /** It is `name += value`. */
   appends: boolean;
 }
 
-export function functionAround(node: PythonNode): PythonNode | undefined {
-  let outer = node.parent;
-  while (outer && outer.type !== 'function_definition') outer = outer.parent;
-  return outer ?? undefined;
+/** A function, with its bounds kept, since each look at a node is a call into the parser. */
+interface Holder extends Span {
+  node: PythonNode;
 }
+
+const IMPORTS = ['import_statement', 'import_from_statement'];
+const ASSIGNMENTS = ['assignment', 'augmented_assignment', 'as_pattern'];
+
+/** The types of the nodes that `Names` is made from. */
+export const NAMING_NODES = [...IMPORTS, ...ASSIGNMENTS, 'function_definition'];
 
 /** What the names of a module stand for: its imports and its assignments. */
 export class Names {
   private readonly imported = new Map<string, string>();
+  private functions: Holder[] | undefined;
   private assigned: Map<string, Binding[]> | undefined;
 
-  constructor(private readonly root: PythonNode) {
-    for (const statement of root.descendantsOfType(['import_statement', 'import_from_statement'])) {
+  constructor(private readonly nodesOf: (...types: string[]) => PythonNode[]) {
+    for (const statement of nodesOf(...IMPORTS)) {
       const module = statement.childForFieldName('module_name')?.text;
       for (const item of statement.childrenForFieldName('name')) {
         const [name = '', alias = name] = plainText(item.text).split(/\s+as\s+/);
@@ -36,16 +46,33 @@ export class Names {
       .replace(/^\w+/, (first) => this.imported.get(first) ?? first);
   }
 
+  functionAround({ startIndex }: PythonNode): Holder | undefined {
+    this.functions ??= this.nodesOf('function_definition').map((node) => ({
+      node,
+      start: node.startIndex,
+      end: node.endIndex,
+    }));
+    return this.functions.findLast(({ start, end }) => start <= startIndex && startIndex < end);
+  }
+
   get bindings(): ReadonlyMap<string, readonly Binding[]> {
     if (this.assigned) return this.assigned;
     const assigned = (this.assigned = new Map<string, Binding[]>());
-    for (const node of this.root.descendantsOfType(['assignment', 'augmented_assignment', 'as_pattern'])) {
+    for (const node of this.nodesOf(...ASSIGNMENTS)) {
       const isAlias = node.type === 'as_pattern';
       const name = node.childForFieldName(isAlias ? 'alias' : 'left')?.text;
       const value = isAlias ? node.firstNamedChild : node.childForFieldName('right');
       if (name === undefined || !value) continue;
       if (!assigned.has(name)) assigned.set(name, []);
-      assigned.get(name)?.push({ name, value, appends: node.type === 'augmented_assignment' });
+      assigned
+        .get(name)
+        ?.push({
+          name,
+          value,
+          end: value.endIndex,
+          holder: this.functionAround(value),
+          appends: node.type === 'augmented_assignment',
+        });
     }
     return assigned;
   }
@@ -54,15 +81,11 @@ export class Names {
   valuesOf(use: PythonNode): PythonNode[] {
     const all = this.bindings.get(use.text);
     if (!all) return [];
-    const holder = functionAround(use);
-    const start = holder?.startIndex ?? 0;
-    let visible = all.filter(
-      ({ value }) =>
-        value.startIndex >= start && value.endIndex <= use.startIndex && functionAround(value)?.id === holder?.id,
-    );
+    const holder = this.functionAround(use);
+    let visible = all.filter((binding) => binding.holder === holder && binding.end <= use.startIndex);
     if (visible.length === 0 && holder) {
-      const isParameter = holder.childForFieldName('parameters')?.text.split(/\W+/).includes(use.text);
-      visible = isParameter ? [] : all.filter(({ value }) => !functionAround(value));
+      const isParameter = holder.node.childForFieldName('parameters')?.text.split(/\W+/).includes(use.text);
+      visible = isParameter ? [] : all.filter((binding) => !binding.holder);
     }
     const first = visible.findLastIndex(({ appends }) => !appends);
     return first < 0 ? [] : visible.slice(first).map(({ value }) => value);

@@ -1,4 +1,5 @@
 import type { Arg } from '../../shell/walk/model';
+import { isPlainAscii } from '../../shell/walk/plain-text';
 import type { Hit, Lint, LintedFile } from '../lint';
 import { authorityOf, URL_START } from './reading/addresses';
 import { endpointsOf } from './reading/network';
@@ -16,7 +17,7 @@ const LOOKS_LATIN = /^[аеорсухіјѕԁԛԝһӏοανιρ\d-]+$/iu;
 
 /** Whether a word passes for ASCII and is not. A word that is wholly in another script is left alone. */
 function imitatesAscii(word: string): boolean {
-  if (/^[ -~]*$/.test(word)) return false;
+  if (isPlainAscii(word)) return false;
   const isMixed = /[a-z]/i.test(word) && /[\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Armenian}\p{sc=Cherokee}ıɡɑ]/u.test(word);
   return isMixed || LOOKS_LATIN.test(word) || /^[!-~]+$/.test(word.normalize('NFKC'));
 }
@@ -51,7 +52,7 @@ export const hiddenText: Lint = {
   details:
     'What a reviewer sees then differs from what runs. Controls count in comments too, since that is where they hide code. Spell an escape as `\\033`; one that only sets a colour is info. Text in other scripts, and emoji, are fine.',
   lint(file) {
-    if (/^[\t\n -~]*$/.test(file.text)) return [];
+    if (isPlainAscii(file.text)) return [];
     const hidden = HIDDEN.flatMap(([what, pattern]) =>
       [...file.text.matchAll(pattern)].map(({ 0: rest, 1: character = '', index: start }): Hit => ({
         span: { start, end: start + character.length },

@@ -24,6 +24,8 @@ function relockingTraps(commands: readonly Invocation[]): Map<Invocation, string
     const next = later.find(
       (command) => verbOf(command) === 'lock' || (command.name === 'trap' && /\bEXIT\b/.test(signalsOf(command))),
     );
+    // `trap - EXIT` before a last lock of its own is how a script ends well.
+    if (next?.args[0]?.text === '-' && later.some((command) => verbOf(command) === 'lock')) return false;
     return next?.name === 'trap' && !traps.includes(next) && next.functions.length === 0;
   };
   return new Map(traps.filter((trap) => !isReplaced(trap)).map((trap) => [trap, signalsOf(trap)]));

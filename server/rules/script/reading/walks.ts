@@ -5,6 +5,7 @@ import { walkShell } from '../../../shell/walk';
 import type { Invocation, Walk } from '../../../shell/walk/model';
 import { plainText } from '../../../shell/walk/plain-text';
 import type { Hit, LintedFile } from '../../lint';
+import { isInert } from './inert';
 
 function oncePerFile<T>(read: (file: LintedFile) => T): (file: LintedFile) => T {
   const results = new WeakMap<LintedFile, T>();
@@ -19,7 +20,7 @@ const plainTextOf = oncePerFile((file) => plainText(file.text));
 const pythonWalk = oncePerFile((file) => new PythonWalk(file.python(), file.text));
 
 export const shellWalkOf = oncePerFile((file): Walk => {
-  return file.language === 'shell' ? walkShell(file.shell()) : { invocations: [], settings: [] };
+  return file.language === 'shell' && !isInert(file.text) ? walkShell(file.shell()) : { invocations: [], settings: [] };
 });
 
 /** Undefined, with no parse, for a file that lacks the words. Python can't call what it does not name. */

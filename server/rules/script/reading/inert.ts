@@ -1,0 +1,11 @@
+/** Assignments, pipes, redirections, substitutions and pieced-together words: all that can hide a name or a path. */
+const INDIRECT = /[^\t\n -~]|[=|>`~]|[$<]\((?!\()|\$[{']|\{\S*,|[\w"'\\]["']\$|\w\$|\$[\d@*]["'\\]*[\w$]/;
+
+/** Without the above, no rule fires unless one of these is spelled out. A rule on a new program adds it here. */
+const NOTABLE =
+  /:\/\/|\$(0|HOME|BASH_SOURCE)|sudo|unlock|mk(e2)?fs|newfs|sql|\b(local|for|select|cd|doas|xargs|find|git|rm|unlink|shred|truncate|g?(cp|mv|install|sed)|ln|rsync|tee|sponge|perl|mkdir|ch(mod|own|grp|attr|flags)|wipefs|blkdiscard|diskutil|(drop|maria|duck)db|clickhouse|curl|wget|fetch|aria2c|https?|xh|nc|ncat|netcat|telnet|exec|eval)\b/i;
+
+/** Whether a shell script is too plain for any rule to fire, which spares its parse. */
+export function isInert(text: string): boolean {
+  return !INDIRECT.test(text) && !NOTABLE.test(text.replace(/\\\n|["'\\]/g, ''));
+}
