@@ -30,7 +30,35 @@ for (const [name, module] of Object.entries(PARSER_FILES)) fs.copyFileSync(requi
 
 for (const name of fs.readdirSync('dist')) if (name.endsWith('.cache')) fs.rmSync(`dist/${name}`, { force: true });
 
-const cli = { ...shared, supported: { 'dynamic-import': false } };
+/** A bundle for one command leaves out the others, which `program.ts` would load only if they were called. */
+function onlyCommand(module: string): Plugin {
+  return {
+    name: 'only-command',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\.\// }, ({ kind, importer, path }) =>
+        kind === 'dynamic-import' && importer.endsWith('/cli/program.ts') && path !== module
+          ? { external: true }
+          : undefined,
+      );
+    },
+  };
+}
+
+/** As the launcher wants it: one function, in ASCII, so that it is neither copied nor decoded on each start. */
+async function buildCli(entry: string, outfile: string, ...plugins: Plugin[]): Promise<void> {
+  const { outputFiles } = await build({
+    ...shared,
+    entryPoints: [entry],
+    supported: { 'dynamic-import': false },
+    plugins: [withoutSecretlintExtras, ...plugins],
+    banner: { js: '(function (require, module, __filename, __dirname) {' },
+    footer: { js: '})' },
+    write: false,
+  });
+  // esbuild escapes strings, but not regular expressions.
+  const escape = (unit: string): string => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  fs.writeFileSync(outfile, outputFiles[0]?.text.replace(/[\u0080-\uffff]/g, escape) ?? '');
+}
 
 Promise.all([
   build({ ...shared, entryPoints: ['src/extension.ts'], outfile: 'dist/extension.js', external: ['vscode'] }),
@@ -40,8 +68,10 @@ Promise.all([
     outfile: 'dist/cli.js',
     banner: { js: '#!/usr/bin/env node' },
   }),
-  build({ ...cli, entryPoints: ['server/cli/main.ts'], outfile: 'dist/main.js' }),
-  build({ ...cli, entryPoints: ['server/cli/status-main.ts'], outfile: 'dist/status.js' }),
-]).catch(() => {
+  buildCli('server/cli/main.ts', 'dist/main.js'),
+  buildCli('server/cli/main.ts', 'dist/doctor.js', onlyCommand('./doctor')),
+  buildCli('server/cli/status-main.ts', 'dist/status.js'),
+]).catch((error: unknown) => {
+  console.error(String(error));
   process.exitCode = 1;
 });

@@ -36,7 +36,7 @@ test("the doctor's report is grouped, the worst first, with remedies and the pas
       ▲ ops/paths.py is already deployed to ~/.agent/scripts/paths.py.  ops/update.sh:19  map/duplicate
         → Remove this entry.
 
-    ✔ Passed: header, lock, runtime, agent. 5 of 7 entries in sync, nothing to lock.
+    ✔ Passed: header, lock, runtime, agent, script, sudoers. 5 of 7 entries in sync, nothing to lock.
     1 error, 2 warnings.
     "
   `);

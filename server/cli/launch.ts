@@ -7,4 +7,7 @@ import { plainCallOf } from './plain-call';
 
 const { words, isPlainStatus } = plainCallOf(process.argv.slice(2));
 
-runBundle(`${__dirname}/${isPlainStatus ? 'status' : 'main'}.js`, /^[a-z]+$/.exec(words[0] ?? '')?.[0] ?? 'usage');
+const command = /^[a-z]+$/.exec(words[0] ?? '')?.[0] ?? 'usage';
+const bundle = isPlainStatus || command === 'doctor' ? command : 'main';
+
+runBundle(`${__dirname}/${bundle}.js`, command);

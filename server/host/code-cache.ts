@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import { Script } from 'node:vm';
 
 /**
- * Runs a CommonJS bundle. Its compiled code is kept beside it, where it deserves the same trust as the bundle, once for
+ * Runs a bundle as `scripts/build.ts` wraps it. Its compiled code is kept beside it, where it deserves the same trust as the bundle, once for
  * each kind of use. Where that directory is read-only, each run compiles.
  */
 export function runBundle(bundle: string, use: string): void {
@@ -10,8 +10,7 @@ export function runBundle(bundle: string, use: string): void {
   const cache = `${bundle}.${use}.${process.versions.v8}.${fs.statSync(bundle).ctimeMs}.cache`;
   const kept = fs.existsSync(cache) ? fs.readFileSync(cache) : undefined;
   const cachedData = kept?.length ? kept : undefined;
-  const source = `(function (require, module, __filename, __dirname) {${fs.readFileSync(bundle, 'utf8')}\n})`;
-  const script = new Script(source, { filename: bundle, cachedData });
+  const script = new Script(fs.readFileSync(bundle, 'latin1'), { filename: bundle, cachedData });
   if (!cachedData || script.cachedDataRejected) {
     const { cachedDataVersionTag } = process.getBuiltinModule('node:v8');
     const flags = cachedDataVersionTag();

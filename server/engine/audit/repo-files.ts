@@ -1,5 +1,6 @@
 import type { Checkout } from '../../drift/model';
 import { isInHermesDirectory, isOfKind, kindByName, type Kind } from '../../hermes/kinds';
+import { attempt, readChunks } from '../../host/files';
 import type { Entry } from '../../map/model';
 import type { TrackedFiles } from '../../map/tracked-files';
 
@@ -26,11 +27,19 @@ export function findRepoFiles({ disk, repo, tracked }: Checkout, entries: readon
     const file = `${repo.root}/${source}`;
     // A tracked link holds only a path, and what it leads to is not the repo's.
     if (disk.stat(file).kind !== 'file') return [];
-    const isOurs = (): boolean => isOfKind(kind, file, disk.text(file).value ?? '');
+    const mayBeOurs = (): boolean => kind !== 'script' || disk.unsavedText(file) !== undefined || mentionsYolo(file);
+    const isOurs = (): boolean => mayBeOurs() && isOfKind(kind, file, disk.text(file).value ?? '');
     return certain.has(source) || disk.derive(file, 'is agent file', isOurs)
       ? { file, kind, isTracked: tracked.has(source) }
       : [];
   });
+}
+
+/** Every script of the repo is asked, and nearly none needs decoding. */
+function mentionsYolo(file: string): boolean {
+  const found = { yes: false };
+  attempt(() => readChunks(file, (bytes) => (found.yes ||= bytes.includes('YOLO') || bytes.includes('yolo'))));
+  return found.yes;
 }
 
 function withKind(source: string, name: string): [string, Kind][] {
