@@ -21,11 +21,11 @@ export const LOCK_STYLES: Record<LockState, Style> = {
 };
 
 export async function status(
-  { directory, machine, out }: Context,
+  { directory, machine, out, inspector = new Inspector(directory, machine) }: Context,
   _: string[],
   options: { all?: boolean },
 ): Promise<ExitCode> {
-  const inspection = await requireInspection(new Inspector(directory, machine));
+  const inspection = await requireInspection(inspector);
   const { copies, map } = inspection;
   const lockOf = locksOf(inspection);
   const entries: Row[] = [

@@ -19,6 +19,8 @@ export class CheckoutReader {
     private readonly directory: string,
     private readonly machine: Machine,
     private readonly disk: Disk,
+    /** The first answer, where it has been asked for already. */
+    private opening?: Promise<Repo>,
   ) {
     this.tree = new Memo(disk);
     this.index = new Memo(disk);
@@ -48,7 +50,9 @@ export class CheckoutReader {
     const wasKnown = this.repo !== undefined;
     this.repo = undefined;
     this.disk.stat(`${this.directory}/.git`);
-    const repo = await openRepo(this.directory, this.machine.env);
+    const opening = this.opening ?? openRepo(this.directory, this.machine.env);
+    this.opening = undefined;
+    const repo = await opening;
     this.refVersions = wasKnown ? versions : this.refFiles(repo);
     return (this.repo = repo);
   }

@@ -3,6 +3,7 @@ import type { Checkout, Copy, DeployRecords } from '../drift/model';
 import { readRecords } from '../drift/records';
 import { scriptRunningSince } from '../drift/script-state';
 import { Disk } from '../host/disk';
+import type { Repo } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import { Memo } from '../host/memo';
 import { readTargets, type LockState, type Target } from '../lock/targets';
@@ -45,8 +46,9 @@ export class Inspector {
   constructor(
     readonly directory: string,
     readonly machine: Machine,
+    opening?: Promise<Repo>,
   ) {
-    this.checkouts = new CheckoutReader(directory, machine, this.disk);
+    this.checkouts = new CheckoutReader(directory, machine, this.disk, opening);
   }
 
   /** Rejects with a `GitError` where the repo can't be read. */
