@@ -113,6 +113,20 @@ test('a report does not wait for analyses that outlast its patience', async () =
   expect(second!.findings.map(({ rule }) => rule)).toEqual([IMPORT, 'drift/behind']);
 });
 
+test("the deploy script's last hits stand in while it is typed in", async () => {
+  const seen = markEveryFile();
+  const host = sampleHost();
+  const doctor = new Doctor(host.repo, host.machine);
+  await doctor.examine();
+  seen.length = 0;
+  const typed = `${host.read(SCRIPT)}# typed\n`;
+  doctor.inspector.disk.setUnsavedText(host.path(SCRIPT), typed);
+  const report = await doctor.examine({ open: new Set([host.path(SCRIPT)]), patienceMs: 1000 });
+  expect(marksIn(report!.findings)).toContain(`${SCRIPT}: shell`);
+  await report!.examined!.backlog;
+  expect(seen).toEqual([typed]);
+});
+
 describe('the cache on disk', () => {
   const rulesOf = (host) => host.json('doctor', '--only', 'map').findings.map(({ rule }) => rule);
   const cacheFiles = (host) =>

@@ -17,8 +17,9 @@ export class Layout implements FileTree {
   ) {
     this.byDest = groupBy(entries, ({ dest }) => physical(dest));
     this.byModuleName = groupBy(entries, ({ dest }) => moduleNameOf(dest) ?? '');
-    for (const file of [...this.byDest.keys(), ...entries.map(({ dest }) => dest)]) {
-      for (let at = path.dirname(file); !this.directories.has(at); at = path.dirname(at)) {
+    const files = [...this.byDest.keys(), ...entries.map(({ dest }) => dest)];
+    for (const parent of new Set(files.map((file) => file.slice(0, file.lastIndexOf('/'))))) {
+      for (let at = parent; !this.directories.has(at); at = path.dirname(at)) {
         this.directories.add(at);
         this.directoryNames.add(path.basename(at));
       }
@@ -49,5 +50,7 @@ export class Layout implements FileTree {
 
 /** `util` for `util.py` and for `util/__init__.py`. */
 export function moduleNameOf(file: string): string | undefined {
-  return file.endsWith('.py') ? path.basename(file.replace(/(\/__init__)?\.py$/, '')) : undefined;
+  if (!file.endsWith('.py')) return undefined;
+  const stem = file.slice(0, -(file.endsWith('/__init__.py') ? '/__init__.py' : '.py').length);
+  return stem.slice(stem.lastIndexOf('/') + 1);
 }

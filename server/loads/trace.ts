@@ -1,5 +1,6 @@
 import path from 'node:path';
 import type { Entry } from '../map/model';
+import { groupBy } from '../text/collections';
 import type { Layout } from './layout';
 import type { FileUse, Import, Load, Spelling } from './model';
 import { findModule } from './python/find-module';
@@ -126,10 +127,11 @@ export class Trace {
 
 /** One trace for each file that no other loads. A module's imports are judged where it is used, never by itself. */
 export function traceScripts(world: World, entries: readonly Entry[]): Trace[] {
-  const isImportable = ({ dest }: Entry): number => Number(/\/\w+\.py$/.test(dest));
+  const byKind = groupBy(entries, ({ dest }) => /\/\w+\.py$/.test(dest));
   const reached = new Set<Entry>();
   const traces: Trace[] = [];
-  for (const entry of entries.toSorted((a, b) => isImportable(a) - isImportable(b))) {
+  // Those whose name can't be imported go first, which spares most modules a trace of their own.
+  for (const entry of [...(byKind.get(false) ?? []), ...(byKind.get(true) ?? [])]) {
     if (reached.has(entry)) continue;
     const trace = new Trace(world, entry);
     traces.push(trace);

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { contentOf } from '../../drift/content';
 import type { Checkout } from '../../drift/model';
 import type { Disk } from '../../host/disk';
@@ -14,6 +15,8 @@ export interface Request {
   parts: readonly Part[];
   /** Never left for later. */
   isUrgent?: boolean;
+  /** Where patience is limited, its last analysis stands in until the new one is done. */
+  mayLag?: boolean;
 }
 
 export interface Analysed<R> {
@@ -24,6 +27,8 @@ export interface Analysed<R> {
 }
 
 const SLICE_MS = 10;
+/** Lets the report go out first, and the next keystroke take over. */
+const BACKLOG_DELAY_MS = 100;
 const analysers = new WeakMap<Disk, Analyser>();
 
 /** One for each inspector, so that all who ask about its files share the answers. */
@@ -36,6 +41,7 @@ export function analyserOf({ disk, repo }: Checkout): Analyser {
 /** Analyses each version of a file once. */
 export class Analyser {
   readonly store = new AnalysisStore();
+  private readonly lastOfLagging = new Map<string, Analysis>();
   private calls = 0;
   private sliceEnd = 0;
 
@@ -61,14 +67,18 @@ export class Analyser {
     const deadline = performance.now() + patienceMs;
     const later: R[] = [];
     for (const request of missing) {
-      if (request.isUrgent || performance.now() < deadline) analyses.set(request, await this.one(request));
-      else later.push(request);
+      const last = request.mayLag && patienceMs < Infinity ? this.lastOfLagging.get(request.file) : undefined;
+      const isDue = !last && (request.isUrgent === true || performance.now() < deadline);
+      const analysis = isDue ? await this.one(request) : last;
+      if (analysis) analyses.set(request, analysis);
+      if (!isDue) later.push(request);
     }
+    for (const [{ file, mayLag }, analysis] of analyses) if (mayLag) this.lastOfLagging.set(file, analysis);
     return later.length === 0 ? { analyses } : { analyses, backlog: this.workOff(later, call) };
   }
 
   private async workOff(requests: readonly Request[], call: number): Promise<void> {
-    await new Promise(setImmediate);
+    await sleep(BACKLOG_DELAY_MS);
     for (const request of requests) if (call === this.calls) await this.one(request);
   }
 

@@ -51,8 +51,8 @@ export async function examineSources(
     if (!analysis || (analysis.failure !== undefined && isReported(subject.source))) return [];
     return problemsOf(subject, analysis, () => checkout.disk.unsavedText(subject.file) === undefined);
   });
-  if (backlog || !parts.includes('loads')) return { problems, backlog };
+  if (analyses.size < subjects.length || !parts.includes('loads')) return { problems, backlog };
   const scripts = subjects.filter(({ language }) => language !== 'sudoers');
   const loads = new Map(scripts.map((subject) => [subject.source, analyses.get(subject)?.loads]));
-  return { problems, imports: importFactsOf(inspection, facts, loads) };
+  return { problems, imports: importFactsOf(inspection, facts, loads), backlog };
 }

@@ -63,6 +63,8 @@ export function subjectsOf(inspection: Inspection, parts: readonly Part[], open:
       language,
       parts: wanted,
       isUrgent: open.has(file),
+      // It is large, and what typing does to the map must not wait for its lints.
+      mayLag: source === map.script?.source,
       isRootCopy: applies['root-copy'],
       isHelper,
     };
