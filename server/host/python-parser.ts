@@ -12,6 +12,9 @@ export const PARSER_FILES = {
   'tree-sitter-python.wasm': 'tree-sitter-python/tree-sitter-python.wasm',
 };
 
+/** A shorter text is parsed anew in a few milliseconds. */
+const WORTH_REUSING = 10_000;
+
 let loading: Promise<PythonParser> | undefined;
 
 /** The caller deletes each tree: it lives in WASM memory, which is not collected. */
@@ -28,12 +31,48 @@ async function load(): Promise<PythonParser> {
   // V8 would optimise the grammar in the background, and the process could not exit until it had finished.
   (await import('node:v8')).setFlagsFromString('--liftoff-only');
   const wasmBinary = new Uint8Array(fs.readFileSync(locate('web-tree-sitter.wasm'))).buffer;
-  const { Language, Parser } = requireHere(locate('web-tree-sitter.cjs')) as typeof TreeSitter;
+  const { Edit, Language, Parser } = requireHere(locate('web-tree-sitter.cjs')) as typeof TreeSitter;
   await Parser.init({ wasmBinary });
   const parser = new Parser().setLanguage(await Language.load(fs.readFileSync(locate('tree-sitter-python.wasm'))));
+  let last: { text: string; tree: TreeSitter.Tree } | undefined;
   return (text) => {
-    const tree = parser.parse(text);
+    // While the user types, nearly all of the last tree still holds.
+    const edit = last && editBetween(last.text, text);
+    const old = edit && last?.tree.copy();
+    if (edit) old?.edit(new Edit(edit));
+    const tree = parser.parse(text, old);
+    old?.delete();
     if (!tree) throw new Error('the Python parser gave up');
+    if (text.length >= WORTH_REUSING && !tree.rootNode.hasError) {
+      last?.tree.delete();
+      last = { text, tree: tree.copy() };
+    }
     return tree;
+  };
+}
+
+/** The one stretch in which two texts differ; undefined where that is most of them. */
+function editBetween(before: string, after: string): ConstructorParameters<typeof TreeSitter.Edit>[0] | undefined {
+  const shorter = Math.min(before.length, after.length);
+  let [head, tail] = [0, 0];
+  while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++;
+  while (
+    head + tail < shorter &&
+    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
+  )
+    tail++;
+  if (head + tail < Math.max(WORTH_REUSING, after.length) / 2) return undefined;
+  const pointAt = (text: string, index: number): TreeSitter.Point => {
+    const lines = text.slice(0, index).split('\n');
+    return { row: lines.length - 1, column: lines.at(-1)?.length ?? 0 };
+  };
+  const [oldEndIndex, newEndIndex] = [before.length - tail, after.length - tail];
+  return {
+    startIndex: head,
+    oldEndIndex,
+    newEndIndex,
+    startPosition: pointAt(before, head),
+    oldEndPosition: pointAt(before, oldEndIndex),
+    newEndPosition: pointAt(after, newEndIndex),
   };
 }

@@ -64,15 +64,13 @@ export class Names {
       const value = isAlias ? node.firstNamedChild : node.childForFieldName('right');
       if (name === undefined || !value) continue;
       if (!assigned.has(name)) assigned.set(name, []);
-      assigned
-        .get(name)
-        ?.push({
-          name,
-          value,
-          end: value.endIndex,
-          holder: this.functionAround(value),
-          appends: node.type === 'augmented_assignment',
-        });
+      assigned.get(name)?.push({
+        name,
+        value,
+        end: value.endIndex,
+        holder: this.functionAround(value),
+        appends: node.type === 'augmented_assignment',
+      });
     }
     return assigned;
   }
