@@ -265,6 +265,8 @@ describe('the Hermes gateway', () => {
 
   test('is found by its pid file, unless the pid was reused', async () => {
     const host = sampleHost();
+    // A gateway on the default settings has findings of its own.
+    host.write('~/.hermes/config.yaml', 'terminal:\n  backend: docker\napprovals:\n  mode: manual\n', 0o600);
     const { pid } = await start(host, ['sh', '-c', 'echo; read line']);
     host.write(PID_FILE, JSON.stringify({ pid, kind: 'hermes-gateway', start_time: startTicks(pid) }));
     await nextSecond();
