@@ -12,6 +12,7 @@ export class Call {
   /** The last part of the name. */
   readonly method: string;
   private readonly callee: PythonNode;
+  private given: PythonNode[] | undefined;
 
   constructor(
     readonly node: PythonNode,
@@ -39,7 +40,8 @@ export class Call {
   }
 
   private get all(): PythonNode[] {
+    if (this.given) return this.given;
     const list = this.node.childForFieldName('arguments');
-    return list?.type === 'argument_list' ? list.namedChildren : list ? [list] : [];
+    return (this.given = list?.type === 'argument_list' ? list.namedChildren : list ? [list] : []);
   }
 }

@@ -59,7 +59,8 @@ export class Names {
     if (this.assigned) return this.assigned;
     const assigned = (this.assigned = new Map<string, Binding[]>());
     for (const node of this.nodesOf(...ASSIGNMENTS)) {
-      const isAlias = node.type === 'as_pattern';
+      const { type } = node;
+      const isAlias = type === 'as_pattern';
       const name = node.childForFieldName(isAlias ? 'alias' : 'left')?.text;
       const value = isAlias ? node.firstNamedChild : node.childForFieldName('right');
       if (name === undefined || !value) continue;
@@ -69,7 +70,7 @@ export class Names {
         value,
         end: value.endIndex,
         holder: this.functionAround(value),
-        appends: node.type === 'augmented_assignment',
+        appends: type === 'augmented_assignment',
       });
     }
     return assigned;
@@ -77,12 +78,13 @@ export class Names {
 
   /** The latest value that a name was given before this use, and those added to it since. */
   valuesOf(use: PythonNode): PythonNode[] {
-    const all = this.bindings.get(use.text);
+    const { text: name, startIndex } = use;
+    const all = this.bindings.get(name);
     if (!all) return [];
     const holder = this.functionAround(use);
-    let visible = all.filter((binding) => binding.holder === holder && binding.end <= use.startIndex);
+    let visible = all.filter((binding) => binding.holder === holder && binding.end <= startIndex);
     if (visible.length === 0 && holder) {
-      const isParameter = holder.node.childForFieldName('parameters')?.text.split(/\W+/).includes(use.text);
+      const isParameter = holder.node.childForFieldName('parameters')?.text.split(/\W+/).includes(name);
       visible = isParameter ? [] : all.filter((binding) => !binding.holder);
     }
     const first = visible.findLastIndex(({ appends }) => !appends);

@@ -79,9 +79,10 @@ export function textOf(root: PythonNode | undefined, names: Names): string {
       case 'call':
         return ofCall(new Call(node, names));
       case 'identifier': {
-        if (node.text === '__file__') return OWN_PATH;
+        const { text: name } = node;
+        if (name === '__file__') return OWN_PATH;
         const text = names.valuesOf(node).map(of).join('');
-        return text === '' || text === UNKNOWN ? `\${${node.text}}` : text;
+        return text === '' || text === UNKNOWN ? `\${${name}}` : text;
       }
       case 'attribute':
         return node.lastChild?.text === 'parent' ? `${of(node.firstChild)}/..` : UNKNOWN;

@@ -109,7 +109,8 @@ export function changesOf(by: Invocation): Change[] {
   changes = by.callsFunction ? [] : byOperands(by);
   for (const output of by.outputs)
     changes.push({ how: output.appends ? 'append' : 'write', path: pathOf(by, output), by });
-  known.set(by, changes);
+  // Most commands change nothing, and a weak entry for each would slow the collector.
+  if (changes.length > 0) known.set(by, changes);
   return changes;
 }
 
