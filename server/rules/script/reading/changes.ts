@@ -109,8 +109,7 @@ export function changesOf(by: Invocation): Change[] {
   changes = by.callsFunction ? [] : byOperands(by);
   for (const output of by.outputs)
     changes.push({ how: output.appends ? 'append' : 'write', path: pathOf(by, output), by });
-  // Most commands change nothing, and a weak entry for each would slow the collector.
-  if (changes.length > 0) known.set(by, changes);
+  known.set(by, changes);
   return changes;
 }
 
