@@ -3,7 +3,7 @@ import { describe, expect, test } from 'vitest';
 import { LspClient } from './support/lsp-client';
 import { REGISTER_LINES, SCRIPT } from './support/host';
 import { describeWith } from './support/prerequisites';
-import { COPY, sampleHost, Scenario, SOURCE } from './support/scenario';
+import { COPY, hostDeployedFromBranch, sampleHost, Scenario, SOURCE } from './support/scenario';
 
 describe.each([
   ['with the watcher', { watch: true }],
@@ -67,12 +67,7 @@ describe.each([
 });
 
 test('a verdict follows the branches that it rests on', async () => {
-  const host = sampleHost();
-  host.git('checkout', '-qb', 'feature');
-  host.commitChange();
-  host.runScript();
-  host.remove('~/.agent/state');
-  host.git('checkout', '-q', 'main');
+  const host = hostDeployedFromBranch('feature');
   const client = await LspClient.start(host);
   await client.shows({ [SOURCE]: ['drift/other-commit'] });
   host.git('branch', '-qD', 'feature');

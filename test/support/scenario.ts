@@ -91,6 +91,17 @@ export function sampleHost(options?: { helper?: boolean }) {
   return new Scenario().deploySample(options);
 }
 
+/** Back on main, with no state files, so only the branch tells where a copy came from. */
+export function hostDeployedFromBranch(branch: string) {
+  const host = sampleHost();
+  host.git('checkout', '-qb', branch);
+  host.commitChange();
+  host.runScript();
+  host.remove('~/.agent/state');
+  host.git('checkout', '-q', 'main');
+  return host;
+}
+
 /** A repo with no script: `files` are committed with a driftlock.json. Nothing is deployed yet. */
 export function configuredHost(config: object, files: Record<string, string | Buffer>) {
   const host = new Scenario();

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { COPY, sampleHost } from '../../../test/support/scenario';
+import { COPY, hostDeployedFromBranch, sampleHost } from '../../../test/support/scenario';
 
 test('with an old branch checked out, all newer copies share one finding', async () => {
   const host = sampleHost();
@@ -18,11 +18,6 @@ test('with an old branch checked out, all newer copies share one finding', async
 });
 
 test('other branches tell it where there are no state files', async () => {
-  const host = sampleHost();
-  host.git('checkout', '-qb', 'feature');
-  host.commitChange();
-  host.runScript();
-  host.remove('~/.agent/state');
-  host.git('checkout', '-q', 'main');
+  const host = hostDeployedFromBranch('feature');
   expect(await host.verdicts()).toEqual(['warning drift/other-commit']);
 });
