@@ -26,6 +26,7 @@ const LAYERS = [
   'engine',
   'deploy',
   'lsp',
+  'agents',
   'cli',
 ];
 
@@ -80,7 +81,7 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ regex: '/server/(?!lsp/protocol$|text/)', message: 'The client holds no drift logic.' }] },
+        { patterns: [{ regex: '/server/(?!lsp/(view/)?protocol$|text/)', message: 'The client holds no drift logic.' }] },
       ],
     },
   },

@@ -66,6 +66,11 @@ export class RepoSession {
     }
   }
 
+  recheck(): Promise<void> {
+    if (this.doctor.inspector.disk.cache.sweep(Infinity)) this.refreshSoon();
+    return this.settled();
+  }
+
   close(): void {
     this.state = 'closed';
     for (const resolve of this.waiting.splice(0)) resolve();

@@ -1,3 +1,4 @@
+import type { Report } from '../engine/doctor';
 import { Disk } from '../host/disk';
 import { openRepo } from '../host/git/repo';
 import type { Machine } from '../host/machine';
@@ -29,6 +30,7 @@ export class Workspace {
   private hasWarned = false;
   private pendingFolderChanges = Promise.resolve();
   private readonly agentFiles: OpenAgentFiles;
+  private readonly listeners: (() => void)[] = [];
   private findings: readonly Finding[] = [];
 
   constructor(private readonly options: WorkspaceOptions) {
@@ -77,6 +79,21 @@ export class Workspace {
     return this.findings.filter(({ at }) => at.file === file.real || at.file === file.path);
   }
 
+  /** The last report of each repo that has a map, by root. */
+  reports(): Map<string, Report> {
+    return new Map([...this.sessions].flatMap(([root, { report }]) => (report ? [[root, report] as const] : [])));
+  }
+
+  /** The same, once they take in what is on disk now, whether or not an event has told of it. */
+  async recheckedReports(): Promise<Map<string, Report>> {
+    await Promise.all([...this.sessions.values()].map((session) => session.recheck()));
+    return this.reports();
+  }
+
+  onReport(listener: () => void): void {
+    this.listeners.push(listener);
+  }
+
   private async matchSessions(): Promise<void> {
     const { machine, trusted } = this.options;
     const rootOf = ({ real }: Folder): Promise<string> =>
@@ -110,6 +127,7 @@ export class Workspace {
 
   private publish(): void {
     this.publishFindings();
+    for (const listener of this.listeners) listener();
     const sessions = [...this.sessions.values()];
     if (!sessions.every(({ hasReported }) => hasReported)) return;
     const repos = sessions.flatMap(({ root, report }) => (report ? repoStatusOf(root, report) : []));

@@ -91,6 +91,12 @@ export class LanguageServer implements Disposable {
     while (this.state === 'starting') await this.nextChange();
   }
 
+  /** Undefined while the server is not running. */
+  async request<Result>(method: string, params: object): Promise<Result | undefined> {
+    await this.settled();
+    return this.state === 'running' ? this.client.sendRequest<Result>(method, params) : undefined;
+  }
+
   showLog(): void {
     this.log.show();
   }
