@@ -2,24 +2,35 @@ import type { Disk } from '../host/disk';
 import { attempt } from '../host/files';
 import type { Machine } from '../host/machine';
 import { adoptionsFile, readAdoptions } from '../state/adoptions';
-import { readRecord, recordFile } from '../state/record';
+import { readRecord, recordFile, type RecordRow } from '../state/record';
 import type { DeployRecords } from './model';
 import { readScriptRecord } from './script-state';
 
 /** What was last deployed to each dest: by us or by the script, whichever came later. */
-export function readRecords(disk: Disk, machine: Machine, deployHome: string | undefined): DeployRecords {
+export function readLastDeploys(
+  disk: Disk,
+  machine: Machine,
+  deployHome: string | undefined,
+): (dest: string) => RecordRow | undefined {
   // Without our record, git's history still tells most states, and the rest err towards `edited`, which loses nothing.
   const record = disk.derive(recordFile(machine), 'record', () => attempt(() => readRecord(machine)).value ?? {});
+  const scriptRecord = deployHome === undefined ? undefined : readScriptRecord(disk, deployHome);
+  return (dest) => {
+    const [ours, theirs] = [record[disk.physical(dest)], scriptRecord?.(dest)];
+    // Where both name the same bytes, ours knows their commit, and the script's only that of its last run.
+    return ours && (!theirs || ours.at >= theirs.at || ours.sha256 === theirs.sha256) ? ours : theirs;
+  };
+}
+
+export function readRecords(disk: Disk, machine: Machine, deployHome: string | undefined): DeployRecords {
+  const lastDeployOf = readLastDeploys(disk, machine, deployHome);
   const adoptions = disk.derive(
     adoptionsFile(machine),
     'adoptions',
     () => attempt(() => readAdoptions(machine)).value ?? {},
   );
-  const scriptRecord = deployHome === undefined ? undefined : readScriptRecord(disk, deployHome);
   return (dest) => {
-    const [ours, theirs] = [record[disk.physical(dest)], scriptRecord?.(dest)];
-    // Where both name the same bytes, ours knows their commit, and the script's only that of its last run.
-    const newer = ours && (!theirs || ours.at >= theirs.at || ours.sha256 === theirs.sha256) ? ours : theirs;
-    return { sha256: newer?.sha256, commit: newer?.commit, adopted: adoptions[disk.physical(dest)] };
+    const last = lastDeployOf(dest);
+    return { sha256: last?.sha256, commit: last?.commit, adopted: adoptions[disk.physical(dest)] };
   };
 }

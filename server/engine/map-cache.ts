@@ -21,7 +21,7 @@ export interface MapInputs {
 interface Cached {
   inputs: MapInputs;
   digest: string;
-  map: Omit<DeployMap, 'variable' | 'unsafe'>;
+  map: Omit<DeployMap, 'variable' | 'unsafe' | 'declarations'>;
   values: [name: string, value: string][];
 }
 
@@ -46,7 +46,7 @@ export function loadMap(checkout: Checkout, machine: Machine): DeployMap | undef
   const cached = readCache(machine, nameFor(checkout)) as Cached | undefined;
   if (!cached || cached.digest !== digestOf(checkout, machine, cached.inputs)) return undefined;
   const values = new Map(cached.values);
-  return { ...cached.map, unsafe: new Map(), variable: (name) => values.get(name) };
+  return { ...cached.map, unsafe: new Map(), declarations: () => [], variable: (name) => values.get(name) };
 }
 
 /** For a map that is HEAD's. One with a fault is not kept: its parts refer to each other, and it is about to change. */

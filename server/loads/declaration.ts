@@ -1,6 +1,7 @@
 import type { DeployMap, Entry } from '../map/model';
 import { CONFIG_FILE } from '../map/config/config-file';
 import { abbreviate, isWithin } from '../text/paths';
+import { inDoubleQuotes } from '../text/words';
 import type { Pair } from './gaps';
 
 export interface Declarer {
@@ -10,37 +11,49 @@ export interface Declarer {
   lineOf(entry: Entry): string;
 }
 
+/** A line of the script, and what it evaluates to. */
+export interface ModelLine extends Pair {
+  text: string;
+}
+
 /** Says which lines to add for these pairs, in the manner of the entry `like`. */
 export function howToDeclare(pairs: readonly Pair[], like: Entry, declarer: Declarer): string {
   const { map, home } = declarer;
-  const { role } = like;
+  const listed = (lineFor: (pair: Pair) => string): string => pairs.map((pair) => `\`${lineFor(pair)}\``).join(' and ');
   if (!map.script || like.origin === 'config') {
-    const items = pairs.map(({ source, dest }) => {
-      const fields = Object.entries({ source, dest: abbreviate(dest, home), ...(role && { role }) });
-      return `\`{ ${fields.map(([key, value]) => `"${key}": ${JSON.stringify(value)}`).join(', ')} }\``;
-    });
-    return `Add ${items.join(' and ')} to "files" in ${CONFIG_FILE}.`;
+    return `Add ${listed((pair) => configItem(pair, like.role, home))} to "files" in ${CONFIG_FILE}.`;
   }
-  const bases = [...basesIn(declarer.lineOf(like), like.dest), { written: '${HOME}', directory: home }];
-  const lines = pairs.map(({ source, dest }) => {
-    const { written, directory } = bases.find((base) => isWithin(base.directory, dest)) ?? {
-      written: '',
-      directory: '',
-    };
-    return `\`${role ? `register_${role}` : 'register'} "${escaped(source)}" "${written}${escaped(dest.slice(directory.length))}"\``;
-  });
-  return `Add ${lines.join(' and ')} to ${map.script.source}.`;
+  const model = { ...like, text: declarer.lineOf(like) };
+  return `Add ${listed((pair) => registerLine(pair, like.role, model, home))} to ${map.script.source}.`;
 }
 
-/** The variable that a line starts its dest with, and the directory that this must stand for. */
-function basesIn(line: string, dest: string): { written: string; directory: string }[] {
-  return [...line.matchAll(/\s"?(\$\w+|\$\{\w+\})"?(\/[^"$]+?)(?="|\s|$)/g)]
-    .flatMap(([, written = '', rest = '']) =>
-      dest.endsWith(rest) ? { written, directory: dest.slice(0, -rest.length) } : [],
-    )
-    .slice(-1);
+export function configItem({ source, dest }: Pair, role: string | undefined, home: string): string {
+  return oneLineJson({ source, dest: abbreviate(dest, home), ...(role && { role }) });
 }
 
-function escaped(text: string): string {
-  return text.replace(/["$`\\]/g, '\\$&');
+export function oneLineJson(fields: Record<string, string>): string {
+  const properties = Object.entries(fields).map(([key, value]) => `"${key}": ${JSON.stringify(value)}`);
+  return `{ ${properties.join(', ')} }`;
+}
+
+export function registerLine({ source, dest }: Pair, role: string | undefined, model: ModelLine, home: string): string {
+  const paths = pathsIn(model.text);
+  const base = paths.findLast(({ rest }) => model.dest.endsWith(rest));
+  const bases = [
+    ...(base ? [{ written: base.variable, directory: model.dest.slice(0, -base.rest.length) }] : []),
+    { written: '${HOME}', directory: home },
+  ];
+  const { written = '', directory = '' } = bases.find((one) => isWithin(one.directory, dest)) ?? {};
+  const root = paths.find((one) => one !== base && one.rest === `/${model.source}`);
+  const words = [
+    `${root ? `${root.variable}/` : ''}${inDoubleQuotes(source)}`,
+    `${written}${inDoubleQuotes(dest.slice(directory.length))}`,
+  ];
+  return `${role ? `register_${role}` : 'register'} "${words.join('" "')}"`;
+}
+
+/** The words of a line that are a variable and then a literal path. */
+function pathsIn(line: string): { variable: string; rest: string }[] {
+  const matches = line.matchAll(/\s"?(\$\w+|\$\{\w+\})"?(\/[^"$]+?)(?="|\s|$)/g);
+  return [...matches].map(([, variable = '', rest = '']) => ({ variable, rest }));
 }

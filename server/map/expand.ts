@@ -5,7 +5,10 @@ import { isRootCopy } from './root-copy';
 import type { RepoView } from './view';
 
 /** One entry for a file or a link, and one for each tracked file below a directory. */
-export function expand(declaration: Declaration, { files, root, disk }: RepoView): Entry[] {
+export function expand(
+  declaration: Declaration,
+  { files, root, disk }: Pick<RepoView, 'files' | 'root' | 'disk'>,
+): Entry[] {
   const written = withoutTrailingSlash(tidy(declaration.source));
   const real = written.startsWith('/') ? disk.physical(written) : written;
   const source = isWithin(root, real) ? path.relative(root, real) || '.' : written;

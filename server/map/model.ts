@@ -47,6 +47,8 @@ export interface MapError {
   at: Place;
   message: string;
   remedy?: string;
+  /** What a misspelt word should be, and where it stands. */
+  correction?: { at: Place; word: string };
 }
 
 export interface OrphanDirectory {
@@ -84,6 +86,8 @@ export interface DeployMap {
   variables: Readonly<Record<string, string>>;
   /** What a name means in the config: its own variable, else the script's, else the environment's. */
   variable: (name: string) => string | undefined;
+  /** As the script and the config state them, for every host. Only an editor asks, so a cached map has none. */
+  declarations: () => readonly Declaration[];
   /** The entries for this host. */
   entries: readonly Entry[];
   /** The dests of roles that this host lacks: never checked, and never orphans. */

@@ -95,6 +95,7 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
     config,
     variables,
     variable,
+    declarations: () => [...(script?.declarations ?? []), ...configured.declarations],
     ...merged,
     foreignDests,
     foreignLocks,

@@ -1,3 +1,5 @@
+import type { Pair } from '../loads/gaps';
+import type { Entry } from '../map/model';
 import type { Place, Range } from '../text/place';
 import type { Facts } from './facts';
 
@@ -32,6 +34,8 @@ export interface Problem {
   level?: Level;
   /** Offered as a quick fix in the editor. */
   fix?: Fix;
+  /** The entries that the map lacks, and one to model them on. */
+  undeclared?: { pairs: readonly Pair[]; like: Entry };
 }
 
 export interface Finding extends Omit<Problem, 'level'> {

@@ -34,5 +34,15 @@ export function placesIn(file: string, text: string): (span: Span) => Place {
 }
 
 export function wholeLine(file: string, line: number): Place {
-  return { file, range: { start: { line, character: 0 }, end: { line: line + 1, character: 0 } } };
+  return { file, range: wholeLines(line, line) };
+}
+
+export function wholeLines(first: number, last: number): Range {
+  return { start: { line: first, character: 0 }, end: { line: last + 1, character: 0 } };
+}
+
+/** Both ends count. */
+export function holds({ start, end }: Range, position: Position): boolean {
+  const isInOrder = (a: Position, b: Position): boolean => (a.line - b.line || a.character - b.character) <= 0;
+  return isInOrder(start, position) && isInOrder(position, end);
 }

@@ -34,3 +34,13 @@ export function shellWord(word: string): string {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? error.message : String(error);
 }
+
+export function inDoubleQuotes(text: string): string {
+  return text.replace(/["$`\\]/g, '\\$&');
+}
+
+/** Markdown that shows `text` as it is. */
+export function codeSpan(text: string): string {
+  const fence = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
+  return fence.length > 1 ? `${fence} ${printable(text)} ${fence}` : `\`${printable(text)}\``;
+}

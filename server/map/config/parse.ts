@@ -1,3 +1,4 @@
+import { closest } from 'fastest-levenshtein';
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
 import type * as z from 'zod/mini';
@@ -14,6 +15,7 @@ interface Fault {
   path: JSONPath;
   message: string;
   remedy?: string;
+  misspelt?: { typed: string; valid: readonly string[] };
 }
 
 const MAX_NESTING = 100;
@@ -38,6 +40,13 @@ export function parseConfig(file: string, text: string): ConfigFile {
   const value: unknown = root ? getNodeValue(root) : {};
   const { config, faults, originalPath } = validPartOf(value);
   const locateKept = (path: JSONPath): Place => locate(originalPath(path));
+  const errorOf = ({ path, misspelt, ...fault }: Fault): MapError => {
+    if (!misspelt) return { at: locate(path), ...fault };
+    const { typed, valid } = misspelt;
+    const node = nodeAt(root, path)?.parent?.children?.find((keyOrValue) => keyOrValue.value === typed);
+    const correction = node && { at: placeOf(spanOf(node)), word: closest(typed, valid) };
+    return { at: locate(path), ...fault, remedy: didYouMean(typed, valid), correction };
+  };
   const [syntaxError] = syntaxErrors;
   const errors: MapError[] = syntaxError
     ? [{ at: placeOf(spanOf(syntaxError)), message: `it is not valid JSON: ${describeSyntax(syntaxError)}` }]
@@ -46,8 +55,8 @@ export function parseConfig(file: string, text: string): ConfigFile {
           at: placeOf(spanOf(key)),
           message: `the key "${String(key.value)}" is given twice`,
         })),
-        ...faults.map(({ path, ...fault }) => ({ at: locate(path), ...fault })),
-        ...faultsOfMeaning(config).map(({ path, ...fault }) => ({ at: locateKept(path), ...fault })),
+        ...faults.map(errorOf),
+        ...faultsOfMeaning(config).map((fault) => errorOf({ ...fault, path: originalPath(fault.path) })),
       ];
   // A file that doesn't parse has no say in whether that is reported.
   return { config: syntaxError ? withoutSilencingOfItself(config) : config, errors, placeOf: locateKept };
@@ -120,7 +129,7 @@ function faultsOf(issue: z.core.$ZodIssue, _: number, all: readonly z.core.$ZodI
     return issue.keys.map((key) => ({
       path: [...path, key],
       message: `unknown key "${key}"`,
-      remedy: didYouMean(key, valid),
+      misspelt: { typed: key, valid },
     }));
   }
   const name = path.length > 0 ? `"${path.join('.')}"` : 'the whole file';
@@ -144,7 +153,7 @@ function faultsOfMeaning(config: Config): Fault[] {
   ];
   const unknownRules = namedRules
     .filter(({ id }) => !ruleIds.includes(id))
-    .map(({ id, path }) => ({ path, message: `unknown rule "${id}"`, remedy: didYouMean(id, ruleIds) }));
+    .map(({ id, path }) => ({ path, message: `unknown rule "${id}"`, misspelt: { typed: id, valid: ruleIds } }));
   const lockedLinks = [...(config.files ?? []).entries()]
     .filter(([, file]) => file.link && file.lock)
     .map(([i]) => ({

@@ -1,5 +1,5 @@
 import type { Header } from '../../drift/header';
-import { wholeLine } from '../../text/place';
+import { wholeLine, wholeLines } from '../../text/place';
 import type { Problem, Rule } from '../rule';
 
 export const inSource: Rule = {
@@ -19,5 +19,6 @@ export function pastedHeader(file: string, name: string, header: Header): Proble
     at: wholeLine(file, header.line),
     message: `${name} carries a SOURCE header, which belongs on deployed copies only.`,
     remedy: "Remove the header's three lines.",
+    fix: { title: 'Remove the header', edits: [{ range: wholeLines(header.line, header.line + 2), text: '' }] },
   };
 }

@@ -11,6 +11,8 @@ export const config: Rule = {
   check: ({ map }) => map.configErrors.map(configProblem),
 };
 
-export function configProblem({ at, message, remedy = 'Correct it there.' }: MapError): Problem {
-  return { at, message: `driftlock.json is invalid: ${message}.`, remedy };
+export function configProblem({ at, message, remedy = 'Correct it there.', correction }: MapError): Problem {
+  const [range, text] = [correction?.at.range, JSON.stringify(correction?.word)];
+  const fix = range && { title: `Change to ${text}`, edits: [{ range, text }] };
+  return { at, message: `driftlock.json is invalid: ${message}.`, remedy, fix };
 }

@@ -34,6 +34,7 @@ export const unregisteredImport: Rule = {
         related: [{ at: { file: `${facts.root}/${source}` }, label: 'The file in the repo' }],
         message: `${facts.show(entry.source)} ${verb} ${facts.show(source)}, which ${whyMissed(gap, facts, imports)}.`,
         remedy: isForRole ? `${declare} Then remove its entry for the role.` : declare,
+        undeclared: isForRole ? undefined : { pairs: needs, like: entry },
       };
     });
   },

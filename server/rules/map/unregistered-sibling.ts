@@ -16,6 +16,7 @@ export const unregisteredSibling: Rule = {
       related: like.declaredAt && [{ at: like.declaredAt, label: 'A like file is declared here' }],
       message: `${show(source)} is not deployed, unlike ${show(like.source)} beside it.`,
       remedy: printable(imports?.howToDeclare([{ source, dest }], like) ?? ''),
+      undeclared: { pairs: [{ source, dest }], like },
     }));
   },
 };
