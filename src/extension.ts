@@ -1,8 +1,10 @@
 import type { ExtensionContext } from 'vscode';
 import { CliTasks } from './commands/cli-tasks';
 import { registerCommands } from './commands/register';
+import { registerComparisons } from './compare/register';
 import { LanguageServer } from './language-server/language-server';
 import { showStatusBarItem } from './status/status-bar';
+import { ViewClient } from './view/view-client';
 
 let server: LanguageServer | undefined;
 
@@ -11,6 +13,8 @@ export function activate(context: ExtensionContext): void {
   server = new LanguageServer(cli);
   const tasks = new CliTasks(cli, context.globalStorageUri.fsPath);
   context.subscriptions.push(server, tasks, showStatusBarItem(server, tasks), registerCommands(server, tasks));
+  const client = new ViewClient(server);
+  context.subscriptions.push(client, registerComparisons(client, tasks, context.workspaceState));
   void server.restart();
 }
 

@@ -14,6 +14,7 @@ import type { InitializationOptions } from './protocol';
 import { Publisher } from './publisher';
 import { quickFixes } from './quick-fixes';
 import { fileOf } from './uris';
+import { serveView } from './view';
 import { Workspace } from './workspace';
 
 /** Serves LSP on stdin and stdout until the client ends it. */
@@ -57,6 +58,7 @@ export function serve(machine: Machine, defaultFolder: string): void {
       const findings = await workspace.currentFindingsOf(uri);
       return quickFixes(request, documents.get(uri)?.getText() ?? '', findings);
     });
+    serveView(connection, workspace);
     connection.onShutdown(() => workspace.setFolders([]));
 
     return {

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
 import manifest from '../../package.json';
-import { CLI_COMMANDS, RESTART_SERVER, SHOW_LOG } from './catalog';
+import { CLI_COMMANDS, COMPARE, COMPLETE_MERGE, MERGE, RESTART_SERVER, SHOW_LOG } from './catalog';
 
-const COMMANDS = [...CLI_COMMANDS, RESTART_SERVER, SHOW_LOG];
+const COMMANDS = [...CLI_COMMANDS, RESTART_SERVER, SHOW_LOG, COMPARE, MERGE, COMPLETE_MERGE];
 
 it('declares every command in the manifest', () => {
   expect(manifest.contributes.commands).toEqual(

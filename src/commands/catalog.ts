@@ -65,26 +65,36 @@ export const INSTALL_ROOT_COPY: CliCommand = {
   args: ['install'],
 };
 
+export const DEPLOY_FILE: CliCommand = {
+  id: 'driftlock.deployFile',
+  title: 'Deploy This File',
+  args: ['deploy'],
+  deploys: true,
+  onFile: { ifUnsaved: 'Only what is committed is deployed, so save and commit them, or revert them.' },
+};
+export const ADOPT: CliCommand = {
+  id: 'driftlock.adopt',
+  title: 'Adopt Host Edit',
+  args: ['adopt'],
+  onFile: { ifUnsaved: 'Save or revert them first.' },
+};
+export const ROLL_BACK: CliCommand = {
+  id: 'driftlock.rollback',
+  title: 'Roll Back',
+  args: ['rollback'],
+  deploys: true,
+};
+export const CLEAN: CliCommand = { id: 'driftlock.clean', title: 'Clean Stale Copies', args: ['clean'], deploys: true };
+
 /** The commands that run the CLI in a terminal. Each is also declared in package.json, which a test checks. */
 export const CLI_COMMANDS: CliCommand[] = [
   DEPLOY,
   PREVIEW_DEPLOY,
-  {
-    id: 'driftlock.deployFile',
-    title: 'Deploy This File',
-    args: ['deploy'],
-    deploys: true,
-    onFile: { ifUnsaved: 'Only what is committed is deployed, so save and commit them, or revert them.' },
-  },
+  DEPLOY_FILE,
   FORCE_DEPLOY,
-  {
-    id: 'driftlock.adopt',
-    title: 'Adopt Host Edit',
-    args: ['adopt'],
-    onFile: { ifUnsaved: 'Save or revert them first.' },
-  },
-  { id: 'driftlock.rollback', title: 'Roll Back', args: ['rollback'], deploys: true },
-  { id: 'driftlock.clean', title: 'Clean Stale Copies', args: ['clean'], deploys: true },
+  ADOPT,
+  ROLL_BACK,
+  CLEAN,
   RESTART_SERVICE,
   INSTALL_ROOT_COPY,
   DOCTOR,
@@ -97,6 +107,9 @@ export const CLI_COMMANDS: CliCommand[] = [
 
 export const RESTART_SERVER: Action = { id: 'driftlock.restartServer', title: 'Restart Server', icon: 'debug-restart' };
 export const SHOW_LOG: Action = { id: 'driftlock.showLog', title: 'Show Log', icon: 'output' };
+export const COMPARE: Action = { id: 'driftlock.compare', title: 'Compare with Deployed Copy', icon: 'diff' };
+export const MERGE: Action = { id: 'driftlock.merge', title: 'Merge Host Edit', icon: 'git-merge' };
+export const COMPLETE_MERGE: Action = { id: 'driftlock.completeMerge', title: 'Complete Merge' };
 
 /** The status bar item's click. It is not in the palette. */
 export const SHOW_ACTIONS = 'driftlock.showActions';

@@ -17,27 +17,32 @@ interface Request {
 
 /** The root of the repo that a command is to run in. Where there is none, the user has been told why, or has cancelled. */
 export async function chooseRepo(server: LanguageServer, request: Request): Promise<string | undefined> {
-  if (!workspace.isTrusted) {
-    void warn('Driftlock runs no commands in Restricted Mode. Trust this workspace first.', [
-      { id: 'workbench.trust.manage', title: 'Manage Workspace Trust' },
-    ]);
-    return undefined;
-  }
-  await server.settled();
+  if (!(await hasRepo(server))) return undefined;
   const preferred = server.repos.filter(({ lock }) => request.preferUnlocked && lock === 'unlocked');
   const roots = (preferred.length > 0 ? preferred : server.repos).map((repo) => repo.root);
   if (roots.length > 1) return (await rootHolding(request.file, roots)) ?? (await pickRoot(roots, request.title));
-  if (roots.length === 0) explainNoRepo(server);
   return roots[0];
 }
 
-/** An audit needs no map, so any folder will do, and with none open the home directory. */
-export async function chooseAuditFolder(
-  server: LanguageServer,
-  title: string,
-  file: string | undefined,
-): Promise<string | undefined> {
-  if (!workspace.isTrusted) return chooseRepo(server, { title, file, preferUnlocked: false });
+/** If not, the user has been told why. */
+export async function hasRepo(server: LanguageServer): Promise<boolean> {
+  if (!requireTrust()) return false;
+  await server.settled();
+  if (server.repos.length === 0) explainNoRepo(server);
+  return server.repos.length > 0;
+}
+
+export function requireTrust(): boolean {
+  if (workspace.isTrusted) return true;
+  void warn('Driftlock runs no commands in Restricted Mode. Trust this workspace first.', [
+    { id: 'workbench.trust.manage', title: 'Manage Workspace Trust' },
+  ]);
+  return false;
+}
+
+/** For a command that needs no map: any folder will do, and with none open the home directory. */
+export async function chooseFolder(title: string, file: string | undefined): Promise<string | undefined> {
+  if (!requireTrust()) return undefined;
   const paths = workspace.workspaceFolders?.map(({ uri }) => uri.fsPath) ?? [];
   const folders = await Promise.all(paths.map((folder) => realpath(folder).catch(() => folder)));
   if (folders.length <= 1) return folders[0] ?? homedir();

@@ -10,7 +10,7 @@ import {
   SECURITY_AUDIT,
 } from './catalog';
 import { fileInFocus, isOnDisk } from './choose-file';
-import { chooseAuditFolder, chooseRepo } from './choose-repo';
+import { chooseFolder, chooseRepo } from './choose-repo';
 import { askRootCopy, askService } from './choose-runtime';
 import type { CliTasks } from './cli-tasks';
 import { confirmOverwrite } from './confirm-overwrite';
@@ -25,7 +25,7 @@ export async function runCliCommand(
 ): Promise<void> {
   const file = fileInFocus(clicked);
   if (command === SECURITY_AUDIT) {
-    const folder = await chooseAuditFolder(server, command.title, file);
+    const folder = await chooseFolder(command.title, file);
     if (folder !== undefined) await tasks.run(command, folder, []);
     return;
   }

@@ -20,7 +20,9 @@ const QUIET_SETTINGS = {
   // Only the rows on screen can be read.
   'terminal.integrated.fontSize': 6,
   'terminal.integrated.gpuAcceleration': 'off',
-  'workbench.colorTheme': 'Dark Modern',
+  'window.autoDetectColorScheme': true,
+  'workbench.preferredDarkColorTheme': 'Dark Modern',
+  'workbench.preferredLightColorTheme': 'Light Modern',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
 };

@@ -43,7 +43,7 @@ export class Editor {
   /** Closes the last window and gives a blank one. */
   async newPage(): Promise<Page> {
     await this.page?.context().close();
-    this.page = await this.browser!.newPage({ viewport: { width: 1200, height: 700 } });
+    this.page = await this.browser!.newPage({ viewport: { width: 1200, height: 700 }, colorScheme: 'dark' });
     this.page.setDefaultTimeout(30_000);
     return this.page;
   }

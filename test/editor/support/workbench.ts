@@ -47,6 +47,33 @@ export class Workbench {
     return this.hover();
   };
 
+  /** The text of each editor that matches, such as `.merge-editor .result`. */
+  code(selector: string): Promise<string[]> {
+    return texts(this.page.locator(`${selector} .view-lines[role=presentation]:not(.line-delete)`));
+  }
+
+  /** With DRIFTLOCK_SCREENSHOTS set to a directory, saves the window there in a dark and a light theme. */
+  async capture(name: string): Promise<void> {
+    const directory = process.env.DRIFTLOCK_SCREENSHOTS;
+    if (directory === undefined) return;
+    for (const [colorScheme, theme] of [
+      ['light', '.vs'],
+      ['dark', '.vs-dark'],
+    ] as const) {
+      await this.page.emulateMedia({ colorScheme });
+      await this.page.locator(`.monaco-workbench${theme}`).waitFor();
+      await this.page.waitForTimeout(500);
+      await this.page.screenshot({ path: `${directory}/${name}-${colorScheme}.png`, animations: 'disabled' });
+    }
+  }
+
+  /** Waits for a notification, then presses its button or clears it. */
+  async dismiss(text: string, button?: string): Promise<void> {
+    await eventually(this.notifications).toContainEqual(expect.stringContaining(text));
+    if (button === undefined) await this.run('Notifications: Clear All Notifications');
+    else await this.page.locator('.notification-toast').getByRole('button', { name: button, exact: true }).click();
+  }
+
   async run(command: string): Promise<void> {
     await this.search(`>${command}`, command);
   }

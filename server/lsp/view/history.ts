@@ -1,0 +1,55 @@
+import type { Examined } from '../../engine/doctor';
+import { attempt } from '../../host/files';
+import { auditFile, readAudit, type AuditEntry } from '../../state/audit';
+import { count, shortCommit } from '../../text/words';
+import type { Content, Section } from './sections';
+
+const MOST_RUNS = 50;
+const TITLES: Partial<Record<string, string>> = {
+  deploy: 'Deploy',
+  rollback: 'Rollback',
+  clean: 'Clean',
+  fix: 'Fix',
+  install: 'Install',
+  recover: 'Recovery',
+};
+
+/** The repo's latest runs, newest first. Reading the log through the disk's cache has the server watch it. */
+export function recentRuns({ facts: { root }, inspection: { machine, checkout } }: Examined): AuditEntry[] {
+  return checkout.disk.derive(auditFile(machine), `runs:${root}`, () =>
+    (attempt(() => readAudit(machine)).value ?? [])
+      .filter(({ repo, action }) => repo === root && TITLES[action] !== undefined)
+      .slice(-MOST_RUNS)
+      .reverse(),
+  );
+}
+
+export function historySection(examined: Examined): Section | undefined {
+  const runs = recentRuns(examined);
+  const [latest] = runs;
+  if (!latest) return undefined;
+  return {
+    name: 'history',
+    content: {
+      label: 'History',
+      description: timeOf(latest),
+      look: 'history',
+      actions: ['rollback'],
+      version: latest.at,
+    },
+    items: () => runs.map((run, i) => ({ key: `${run.at} ${i}`, content: () => describeRun(examined, run) })),
+  };
+}
+
+function describeRun({ facts }: Examined, run: AuditEntry): Content {
+  const { action, outcome, changes, commit, user, backups, detail } = run;
+  const label = `${TITLES[action]}${outcome === 'done' ? '' : ` ${outcome}`}`;
+  const parts = [timeOf(run), changes !== undefined && count(changes, 'change'), commit && shortCommit(commit)];
+  const description = parts.filter(Boolean).join(' · ');
+  const more = [detail, backups && `Backups are in ${facts.show(backups)}.`].filter(Boolean);
+  return { label, description, tooltip: [`${label}, by ${user}: ${description}.`, ...more].join(' '), look: outcome };
+}
+
+function timeOf({ at }: AuditEntry): string {
+  return new Date(at).toLocaleString(undefined, { month: 'short', day: 'numeric', hour: 'numeric', minute: '2-digit' });
+}

@@ -1,0 +1,153 @@
+/** The requests behind the view, the badges and the diff and merge editors. The extension imports this file. */
+
+/** Each method's parameters and result. Paths are absolute. */
+export interface ViewRequests {
+  /** Answered once the revision differs from `after`, so a client learns of changes at its own pace. */
+  'driftlock/revision': [{ after?: string }, string];
+  'driftlock/rows': [{ branch?: Branch }, Row[]];
+  /** A row of a section, or the section's own, after a fresh look at the disk. */
+  'driftlock/recheck': [Pick<Row, 'root' | 'section' | 'key'>, Row | null];
+  'driftlock/badges': [{ files: string[] }, (Badge | null)[]];
+  /** The copy that a file is, or the copies of a source, after a fresh look. The drifted come first. */
+  'driftlock/copies': [{ file: string }, CopyInfo[]];
+  'driftlock/comparison': [CopyName, Comparison | Obstacle];
+  'driftlock/side': [CopyName & { side: Side }, string];
+  'driftlock/startMerge': [CopyName, MergeStart | Obstacle];
+  'driftlock/settleMerge': [Merge & { isOpen: boolean }, MergeOutcome];
+  'driftlock/repoDoctors': [{ root: string }, RepoDoctor[]];
+}
+
+export type Params<Method extends keyof ViewRequests> = ViewRequests[Method][0];
+export type Result<Method extends keyof ViewRequests> = ViewRequests[Method][1];
+
+export type CopyState =
+  | 'conflict'
+  | 'edited'
+  | 'unreviewed'
+  | 'missing'
+  | 'behind'
+  | 'other-commit'
+  | 'linked'
+  | 'wrong-type'
+  | 'unknown'
+  | 'in-sync';
+
+export type SectionName = CopyState | 'unchecked' | 'orphans' | 'locks' | 'services' | 'history';
+
+/** What lies below a row: a repo's sections, or a section's items within a folder and a range. */
+export interface Branch {
+  root: string;
+  section?: SectionName;
+  folder?: string;
+  range?: [from: number, to: number];
+}
+
+export type RowAction =
+  | 'compare'
+  | 'merge'
+  | 'adopt'
+  | 'deploy'
+  | 'install'
+  | 'openSource'
+  | 'openCopy'
+  | 'clean'
+  | 'lock'
+  | 'restart'
+  | 'rollback';
+
+export type Look =
+  | SectionName
+  | 'repo'
+  | 'folder'
+  | 'range'
+  | 'file'
+  | 'locked'
+  | 'unlocked'
+  | 'running'
+  | 'stale'
+  | 'stopped'
+  | 'done'
+  | 'failed'
+  | 'refused';
+
+/** All its text is plain. */
+export interface Row {
+  root: string;
+  section?: SectionName;
+  /** Unique in its section; unset for the section's own row. */
+  key?: string;
+  label: string;
+  description?: string;
+  tooltip?: string;
+  look: Look;
+  branch?: Branch;
+  expanded?: boolean;
+  actions?: RowAction[];
+  source?: string;
+  dest?: string;
+  service?: string;
+  /** Differs once its actions would act on something else. */
+  version?: string;
+}
+
+export interface Badge {
+  /** The worst among the file's copies, or those of the files below a folder. */
+  state: CopyState;
+  tooltip: string;
+  isFolder: boolean;
+}
+
+export interface CopyName {
+  root: string;
+  dest: string;
+}
+
+export interface CopyInfo extends CopyName {
+  source: string;
+  /** Its state in words. */
+  words: string;
+  canMerge: boolean;
+}
+
+export interface Obstacle {
+  obstacle: string;
+}
+
+export interface Comparison {
+  /** What the diff editor can't show. */
+  note?: string;
+}
+
+/** `base` and `edit` are a merge's: the version that was deployed, and the copy less even a damaged header. */
+export type Side = 'head' | 'copy' | 'base' | 'edit';
+
+export interface Merge extends CopyName {
+  source: string;
+  /** Of the copy, when the merge began. */
+  sha256: string;
+  /** HEAD's blob of the source at that time. */
+  over: string;
+  /** The hash of `MergeStart.text`, where that has conflict markers. */
+  unresolved?: string;
+}
+
+export interface MergeStart {
+  merge: Merge;
+  /** What git makes of the three sides. */
+  text: string;
+}
+
+/**
+ * `abandoned`: the source is as the merge began it, markers and all. `unchanged`: it is as in HEAD. `outdated`: the copy
+ * has changed since. `uncommitted` and `committed`: the result is in the source, and the edit counts as adopted.
+ */
+export type MergeOutcome =
+  'open' | 'abandoned' | 'unresolved' | 'unchanged' | 'outdated' | 'uncommitted' | 'committed' | 'over';
+
+export interface RepoDoctor {
+  /** Repo-relative. */
+  source: string;
+  /** To be run from the repo's root. */
+  command: [string, ...string[]];
+  isCommitted: boolean;
+}

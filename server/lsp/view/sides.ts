@@ -1,0 +1,72 @@
+import { isUtf8 } from 'node:buffer';
+import { MAX_COMPARED_BYTES } from '../../drift/content';
+import { strip, stripEvenIfDamaged } from '../../drift/header';
+import type { Copy } from '../../drift/model';
+import type { Examined } from '../../engine/doctor';
+import { attempt, lstat, readBytes } from '../../host/files';
+import { readSmallBlobs } from '../../host/git/objects';
+import { decode } from '../../text/decode';
+import type { Comparison, Obstacle, Side } from './protocol';
+
+export interface Sides extends Record<Side, Buffer> {
+  /** The copy as it is on disk. */
+  whole: Buffer;
+}
+
+/** A copy, with the look at its repo that found it. */
+export interface Found {
+  examined: Examined;
+  copy: Copy;
+}
+
+const NOTHING = Buffer.alloc(0);
+
+export async function readSides(found: Found): Promise<Sides | Obstacle> {
+  const { facts, inspection } = found.examined;
+  const { entry, verdict, wanted } = found.copy;
+  const [dest, source] = [facts.show(entry.dest), facts.show(entry.source)];
+  const tooLarge = (name: string): Obstacle => ({
+    obstacle: `${name} is larger than the limit of ${MAX_COMPARED_BYTES >> 20} MiB.`,
+  });
+  const absence = whyNoContent(found);
+  if (absence !== undefined) return { obstacle: `${dest} ${absence}.` };
+  if (lstat(entry.dest).size > MAX_COMPARED_BYTES) return tooLarge(dest);
+  const { value: whole, error } = attempt(() => readBytes(entry.dest));
+  if (!whole) return { obstacle: `${dest} can't be read: ${error}.` };
+
+  const baseId = (verdict.state === 'conflict' ? verdict.base : undefined) ?? wanted?.id;
+  const ids = [wanted?.id, baseId].filter((id) => id !== undefined);
+  const blobs = await readSmallBlobs(inspection.checkout.git, [...new Set(ids)], MAX_COMPARED_BYTES);
+  const [head, base] = [wanted?.id, baseId].map((id) => (id === undefined ? NOTHING : blobs.get(id)));
+  if (!head || !base) return tooLarge(source);
+  if (whole.includes(0) || head.includes(0)) {
+    const outcome = verdict.state === 'in-sync' ? 'is in sync with' : 'differs from';
+    return { obstacle: `${dest} ${outcome} ${source}, but binary content can't be shown.` };
+  }
+  const hasHeader = entry.header !== 'none';
+  const [copy, edit] = hasHeader ? [strip(whole), stripEvenIfDamaged(whole)] : [whole, whole];
+  return { whole, head, base, copy, edit };
+}
+
+function whyNoContent({ examined: { facts }, copy: { entry, verdict } }: Found): string | undefined {
+  if (verdict.state === 'missing') return 'is missing. A deploy creates it';
+  if (verdict.state === 'wrong-type') return `is a ${verdict.found}`;
+  if (verdict.state === 'linked')
+    return `is no copy: ${facts.show(verdict.link)} is a link to ${facts.show(verdict.target)}`;
+  if (verdict.state === 'unknown')
+    return verdict.cause === undefined ? 'was not checked. Problems tells why' : `was not checked: ${verdict.cause}`;
+  return entry.link ? 'is a link to its source, so the two never differ' : undefined;
+}
+
+export function textOf(sides: Sides, side: Side): string {
+  // Bytes that are not UTF-8 would all decode alike, and hide their difference.
+  return isUtf8(sides.head) && isUtf8(sides.copy) ? decode(sides[side]) : sides[side].toString('latin1');
+}
+
+export async function comparisonOf(found: Found): Promise<Comparison | Obstacle> {
+  const sides = await readSides(found);
+  if ('obstacle' in sides) return sides;
+  if (!found.copy.wanted) return { note: 'HEAD does not have this source, so its side is empty.' };
+  const looksAlike = found.copy.verdict.state !== 'in-sync' && textOf(sides, 'head') === textOf(sides, 'copy');
+  return looksAlike ? { note: 'The two differ only in line endings or a byte order mark.' } : {};
+}

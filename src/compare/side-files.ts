@@ -1,0 +1,81 @@
+import {
+  Disposable,
+  EventEmitter,
+  type FileChangeEvent,
+  FileChangeType,
+  type FileStat,
+  FileSystemError,
+  type FileSystemProvider,
+  FileType,
+  Uri,
+  workspace,
+} from 'vscode';
+import type { CopyInfo, Params, Side } from '../../server/lsp/view/protocol';
+import type { ViewClient } from '../view/view-client';
+
+const SCHEME = 'driftlock';
+
+/** `frozenAs` tells one merge's sides from the next one's. They must not move under the merge editor. */
+type Address = Params<'driftlock/side'> & { frozenAs?: string };
+
+export function sideUri({ root, dest, source }: CopyInfo, side: Side, frozenAs?: string): Uri {
+  const address: Address = { root, dest, side, frozenAs };
+  return Uri.from({
+    scheme: SCHEME,
+    path: side === 'head' || side === 'base' ? source : dest,
+    query: JSON.stringify(address),
+  });
+}
+
+/** The copy that a side of a comparison belongs to. */
+export function destOfSide(uri: Uri): string | undefined {
+  return uri.scheme === SCHEME ? addressOf(uri).dest : undefined;
+}
+
+function addressOf(uri: Uri): Address {
+  return JSON.parse(uri.query) as Address;
+}
+
+export function provideSideFiles(client: ViewClient): Disposable {
+  const files = new SideFiles(client);
+  return Disposable.from(
+    workspace.registerFileSystemProvider(SCHEME, files, { isCaseSensitive: true, isReadonly: true }),
+    client.onDidChange(() => files.refresh()),
+  );
+}
+
+/** A file system rather than a content provider, since VS Code waits for one when it restores an editor. */
+class SideFiles implements FileSystemProvider {
+  private readonly changed = new EventEmitter<FileChangeEvent[]>();
+  readonly onDidChangeFile = this.changed.event;
+  private changedAt = Date.now();
+
+  constructor(private readonly client: ViewClient) {}
+
+  refresh(): void {
+    this.changedAt = Math.max(Date.now(), this.changedAt + 1);
+    const open = workspace.textDocuments.filter(({ uri }) => uri.scheme === SCHEME && !addressOf(uri).frozenAs);
+    if (open.length > 0) this.changed.fire(open.map(({ uri }) => ({ type: FileChangeType.Changed, uri })));
+  }
+
+  stat(uri: Uri): FileStat {
+    return { type: FileType.File, ctime: 0, mtime: addressOf(uri).frozenAs ? 0 : this.changedAt, size: 0 };
+  }
+
+  async readFile(uri: Uri): Promise<Uint8Array> {
+    const { root, dest, side } = addressOf(uri);
+    const text = await this.client.ask('driftlock/side', { root, dest, side });
+    return Buffer.from(text ?? "Driftlock's language server is not running.");
+  }
+
+  readonly watch = (): Disposable => Disposable.from();
+  readonly readDirectory = (): [] => [];
+  readonly createDirectory = refuse;
+  readonly writeFile = refuse;
+  readonly delete = refuse;
+  readonly rename = refuse;
+}
+
+function refuse(uri: Uri): never {
+  throw FileSystemError.NoPermissions(uri);
+}
