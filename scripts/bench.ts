@@ -1,11 +1,12 @@
 /** `npm run bench [NAME…]`: each figure is a median, and a ratio is taken pair by pair in the same run. */
 import os from 'node:os';
 import { commandBenchmarks } from './bench/commands';
+import { hookBenchmarks } from './bench/hook';
 import { serverBenchmarks } from './bench/server';
 
 async function main(): Promise<void> {
   const wanted = process.argv.slice(2);
-  const benchmarks = Object.entries({ ...commandBenchmarks, ...serverBenchmarks });
+  const benchmarks = Object.entries({ ...commandBenchmarks, ...hookBenchmarks, ...serverBenchmarks });
   console.log(`${os.cpus()[0]?.model}, ${os.availableParallelism()} cores, Node ${process.versions.node}\n`);
   console.log('| Measure | Result | Detail |\n|---|---|---|');
   for (const [name, measure] of benchmarks) {

@@ -44,13 +44,52 @@ function onlyCommand(module: string): Plugin {
   };
 }
 
+/** The MCP SDK is a bundle of its own, so that no other command reads it. */
+const mcpSdkApart: Plugin = {
+  name: 'mcp-sdk-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/mcp\/sdk-server$/ }, () => ({ path: './mcp.js', external: true }));
+  },
+};
+
+/** Half of the SDK's bundle would be for what our server never does: asking the user for input, and zod 3 schemas. */
+const withoutMcpExtras: Plugin = {
+  name: 'without-mcp-extras',
+  setup(bundler) {
+    const namespace = 'unused';
+    bundler.onResolve({ filter: /\/ajv-provider\.js$|^zod\/v3$|^zod-to-json-schema$/ }, ({ path }) => ({
+      path,
+      namespace,
+    }));
+    bundler.onLoad({ filter: /./, namespace }, () => ({
+      contents: 'export class AjvJsonSchemaValidator {}; export let object, zodToJsonSchema;',
+    }));
+  },
+};
+
+/** esbuild copies a built-in module's members once for each file that imports it, which the hook has no time for. */
+const sharedBuiltins: Plugin = {
+  name: 'shared-builtins',
+  setup(bundler) {
+    const namespace = 'builtin';
+    bundler.onResolve({ filter: /^node:(fs|path)$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => {
+      const names = Object.keys(process.getBuiltinModule(path) ?? {});
+      const members = names.map((name) => `export const ${name} = /* @__PURE__ */ Reflect.get(all, '${name}');`);
+      return { contents: `const all = require('${path}'); export default all; ${members.join(' ')}` };
+    });
+  },
+};
+
 /** As the launcher wants it: one function, in ASCII, so that it is neither copied nor decoded on each start. */
 async function buildCli(entry: string, outfile: string, ...plugins: Plugin[]): Promise<void> {
   const { outputFiles } = await build({
     ...shared,
     entryPoints: [entry],
     supported: { 'dynamic-import': false },
-    plugins: [withoutSecretlintExtras, ...plugins],
+    plugins: [withoutSecretlintExtras, mcpSdkApart, ...plugins],
     banner: { js: '(function (require, module, __filename, __dirname) {' },
     footer: { js: '})' },
     write: false,
@@ -71,6 +110,13 @@ Promise.all([
   buildCli('server/cli/main.ts', 'dist/main.js'),
   buildCli('server/cli/main.ts', 'dist/doctor.js', onlyCommand('./doctor')),
   buildCli('server/cli/status-main.ts', 'dist/status.js'),
+  buildCli('server/cli/hook-main.ts', 'dist/hook.js', sharedBuiltins),
+  build({
+    ...shared,
+    entryPoints: ['server/agents/mcp/sdk-server.ts'],
+    outfile: 'dist/mcp.js',
+    plugins: [withoutMcpExtras],
+  }),
 ]).catch((error: unknown) => {
   console.error(String(error));
   process.exitCode = 1;

@@ -9,6 +9,7 @@ import { whileInterruptible } from '../host/interrupt';
 import { diskWrites } from '../host/writes';
 import type { Finding } from '../rules/rule';
 import { pidList } from '../rules/runtime/stale-process';
+import { noteRepo } from '../state/repos';
 import type { Action } from '../state/runs';
 import { count, shellWord } from '../text/words';
 import type { Context, ExitCode } from './context';
@@ -43,6 +44,7 @@ export class Narrator {
   /** Shows the plan, and ends the command if it must not run. */
   review(report: Required<Report>, action: string, plan: Plan, checkLocks = true): void {
     const { out, operator } = this;
+    if (!this.dryRun) noteRepo(operator.effects.machine, report.examined.facts.root);
     const notes = [...(operator.recovery ? [operator.recovery.note] : []), ...plan.notes];
     this.add({
       notes,

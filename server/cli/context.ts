@@ -1,5 +1,6 @@
 import { NoMapError, type CacheUse, type Inspection, type Inspector, type Mapped } from '../engine/inspector';
 import type { Machine } from '../host/machine';
+import { noteRepo } from '../state/repos';
 import type { Output } from './output';
 
 /** 0: clean or done. 1: findings or a refusal. A command that can't run throws, which exits 2. */
@@ -17,6 +18,7 @@ export interface Context {
 export async function requireMaps(inspector: Inspector, cache?: CacheUse): Promise<Mapped> {
   const mapped = await inspector.readMaps(cache);
   if (!mapped.map.exists && !mapped.committedMap.exists) throw new NoMapError(mapped.checkout.repo.root);
+  if (cache === 'update') noteRepo(mapped.machine, mapped.checkout.repo.root);
   return mapped;
 }
 

@@ -3,6 +3,7 @@ import { Doctor, type ExamineOptions, type Report } from '../engine/doctor';
 import { NoMapError } from '../engine/inspector';
 import { NotARepoError } from '../host/git/repo';
 import { lstat } from '../host/files';
+import { noteRepo } from '../state/repos';
 import type { Context } from './context';
 
 const SECURITY_GROUPS = ['script', 'sudoers', 'agent'];
@@ -23,6 +24,7 @@ export async function examineAnywhere(
     if (mayGoOn) return auditUnmapped(doctor.inspector);
     throw error;
   }
+  if (report?.examined) noteRepo(machine, report.examined.facts.root);
   if (report) return report;
   if (!groups.includes('agent')) throw new NoMapError(directory);
   const audit = await auditUnmapped(doctor.inspector, (await doctor.inspector.readMaps()).checkout);

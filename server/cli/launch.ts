@@ -8,6 +8,7 @@ import { plainCallOf } from './plain-call';
 const { words, isPlainStatus } = plainCallOf(process.argv.slice(2));
 
 const command = /^[a-z]+$/.exec(words[0] ?? '')?.[0] ?? 'usage';
-const bundle = isPlainStatus || command === 'doctor' ? command : 'main';
+const isPlainHook = words.length === 1 && words[0] === 'hook';
+const bundle = isPlainStatus || isPlainHook || command === 'doctor' ? command : 'main';
 
 runBundle(`${__dirname}/${bundle}.js`, command);

@@ -21,7 +21,7 @@ export async function log({ directory, machine, out }: Context): Promise<ExitCod
       ['dim', `${at.replace(/\.\d+/, '')}  `],
       ['bold', action.padEnd(9)],
       [outcome === 'done' ? 'green' : 'red', outcome.padEnd(8)],
-      `${shortCommit(commit ?? '')}  ${what}`,
+      `${shortCommit(commit ?? '').padEnd(8)}  ${what}`,
     );
     if (backups !== undefined) out.line(['dim', `${' '.repeat(22)}backups in ${out.path(backups)}`]);
   }

@@ -1,8 +1,10 @@
 import path from 'node:path';
 import { Command, CommanderError, Option } from 'commander';
 import { version } from '../../package.json';
+import { AGENTS } from '../agents/hook/model';
 import { currentMachine } from '../host/machine';
 import type { Context, ExitCode } from './context';
+import { reportFailure } from './exit';
 import { Output, type Format } from './output';
 
 /** A command's code is loaded only when it runs, so that `status` pays for nothing else. */
@@ -12,11 +14,14 @@ type Loader<Options> = () => Promise<
 
 export async function runProgram(argv: readonly string[]): Promise<number> {
   let exitCode = 0;
+  // Until a command is found, `hook` anywhere counts: a mistake before it must not block an agent either.
+  let isHook = argv.includes('hook');
   const program = new Command('driftlock')
     .description('Is what runs here what was committed, and is it still locked?')
     .version(version)
     .option('-C <dir>', 'run as if started in this directory')
     .addHelpText('after', '\nExit codes: 0 clean or done, 1 findings or a refusal, 2 could not run.')
+    .hook('preSubcommand', (_, command) => void (isHook = command.name() === 'hook'))
     .exitOverride();
 
   function add<Options>(
@@ -124,12 +129,18 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
   add(program, 'lsp', 'run the language server', async () => (await import('./lsp')).lsp, [])
     .option('--stdio', 'talk on stdin and stdout, the only transport')
     .addOption(new Option('--clientProcessId <pid>').hideHelp());
+  add(program, 'hook', "check an agent's tool call, given on stdin", async () => (await import('./hook')).hook)
+    .addOption(new Option('--install <agent>', "add the hook to an agent's settings").choices(AGENTS))
+    .addOption(new Option('--guarded').hideHelp());
+  add(program, 'mcp', 'run the read-only MCP server', async () => (await import('./mcp')).mcp, []);
 
   try {
     await program.parseAsync(argv, { from: 'user' });
     return exitCode;
   } catch (error) {
-    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
-    throw error;
+    if (error instanceof CommanderError && error.exitCode === 0) return 0;
+    if (!(error instanceof CommanderError)) reportFailure(error);
+    // To an agent, 2 means "block this call".
+    return !isHook ? 2 : argv.some((word) => word.startsWith('--install')) ? 1 : 0;
   }
 }

@@ -4,7 +4,7 @@ import type { Writes } from '../host/writes';
 import { FORMAT_VERSION } from './stored';
 
 export interface AuditEvent {
-  /** The command: `deploy`, `rollback`, `gate`. */
+  /** The command: `deploy`, `rollback`, `gate`, `hook`. */
   action: string;
   outcome: 'done' | 'failed' | 'refused';
   repo: string;

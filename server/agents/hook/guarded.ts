@@ -1,0 +1,82 @@
+/** The little that the hook needs of a repo's map, in a form that can be checked for freshness without git. */
+import { readCache, writeCache } from '../../host/cache-file';
+import type { Disk } from '../../host/disk';
+import type { Machine } from '../../host/machine';
+
+export interface GuardedEntry {
+  source: string;
+  dest: string;
+  link?: true;
+  editable?: true;
+  /** No deploy would create it, so it is a copy only where it exists. */
+  optional?: true;
+  /** It is put in place by `driftlock install`. */
+  installed?: true;
+}
+
+export interface Guarded {
+  root: string;
+  entries: GuardedEntry[];
+  lockTargets: string[];
+  /** False where there is no map, or where a part of it can't be read. */
+  isComplete: boolean;
+  inputs: Inputs;
+  digest: string;
+}
+
+/** What the map was made from. */
+export interface Inputs {
+  files: string[];
+  listings: string[];
+  /** Looked at for their kind alone. */
+  paths: string[];
+  variables: string[];
+}
+
+const READ_TIMEOUT_MS = 6000;
+
+/** FNV-1a. Loading `node:crypto` would take a tenth of the time that the hook has. */
+function checksumOf(text: string): string {
+  let sum = 0x811c9dc5;
+  for (const byte of Buffer.from(text)) sum = Math.imul(sum ^ byte, 0x01000193);
+  return (sum >>> 0).toString(16);
+}
+
+/** It is stored, so it holds no file's text and no variable's value. */
+export function digestOf(inputs: Inputs, disk: Disk, { env, ...machine }: Machine): string {
+  const answers = [
+    machine,
+    inputs.files
+      .map((file) => disk.stat(disk.real(file)))
+      .map(({ inode, size, changedAt }) => [inode, size, changedAt]),
+    inputs.listings.map((directory) => disk.list(directory)),
+    inputs.paths.map((file) => (disk.stat(file).kind === 'link' ? disk.linkTarget(file) : disk.stat(file).kind)),
+    checksumOf(JSON.stringify(inputs.variables.map((name) => env[name] ?? null))),
+  ];
+  return JSON.stringify(answers);
+}
+
+/** Where the map can't be read again, what was known of it still holds, and `problem` tells why. */
+export async function loadGuarded(
+  root: string,
+  disk: Disk,
+  machine: Machine,
+): Promise<{ guarded?: Guarded; problem?: string }> {
+  const name = `hook-${checksumOf(root)}.json`;
+  const stored = readCache(machine, name) as Guarded | undefined;
+  const cached = stored?.root === root ? stored : undefined;
+  if (cached && cached.digest === digestOf(cached.inputs, disk, machine)) return { guarded: cached };
+
+  // In a process of its own, which keeps the map's readers out of the hook's bundle and can be given up on.
+  const { run } = await import('../../host/run');
+  const { stdout, stderr } = await run([process.execPath, __filename, '-C', root, 'hook', '--guarded'], {
+    cwd: '/',
+    env: process.env,
+    timeoutMs: READ_TIMEOUT_MS,
+  });
+  if (stdout.length === 0)
+    return { guarded: cached, problem: `the map of ${root} can't be read: ${stderr.replace(/^driftlock: /, '')}` };
+  const guarded = JSON.parse(stdout.toString()) as Guarded;
+  writeCache(machine, name, guarded);
+  return { guarded };
+}

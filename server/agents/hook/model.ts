@@ -1,0 +1,18 @@
+export const AGENTS = ['claude', 'hermes', 'vscode'] as const;
+export type Agent = (typeof AGENTS)[number];
+
+/** One thing that a tool call would do to one path. */
+export interface Touch {
+  /** `write` and `unlock` follow a link. `replace` and `remove` act on the name itself. */
+  how: 'write' | 'replace' | 'remove' | 'unlock';
+  /** Absolute. */
+  path: string;
+  /** It reaches all that lies below the path. */
+  isRecursive?: boolean;
+}
+
+export interface Decision {
+  answer: 'deny' | 'ask';
+  /** It never quotes the call, which may hold a secret. */
+  reason: string;
+}

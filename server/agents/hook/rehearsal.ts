@@ -1,0 +1,18 @@
+import { Disk } from '../../host/disk';
+import { currentMachine } from '../../host/machine';
+import { questionAbout, touchesOfCommand } from './command';
+import { Guard } from './guard';
+
+const TYPICAL_COMMAND = `cd ~/notes && A="$(date +%F)" env | grep -c 'a' 2>&1 | tee "$HOME/\${A:-a}.log" > ./a.txt
+if [ -f a.txt ]; then sed -i 's/a/b/' a.txt; fi; for f in a b; do cp "$f" c/ || rm -rf c*; done
+git status; curl -s https://example.com; cat <<END >> a.txt
+a
+END`;
+
+/** Only code that has run is kept compiled, and one call runs little of it. This reads a sample, and answers nobody. */
+export async function rehearse(): Promise<void> {
+  const machine = currentMachine();
+  const at = { disk: new Disk(), machine, directory: machine.home };
+  questionAbout(TYPICAL_COMMAND);
+  await new Guard(at, undefined).denialOf(touchesOfCommand(TYPICAL_COMMAND, at), []);
+}

@@ -1,0 +1,61 @@
+/** `driftlock hook --install`: adds the hook to one agent's settings for this account. */
+import { isUtf8 } from 'node:buffer';
+import path from 'node:path';
+import { MAX_TEXT_BYTES, type Disk } from '../../host/disk';
+import { causeOf } from '../../host/errors';
+import { readBytes } from '../../host/files';
+import type { Machine } from '../../host/machine';
+import { diskWrites, replaceFile } from '../../host/writes';
+import { expandTilde } from '../../text/paths';
+import type { Agent } from '../hook/model';
+import { TOOLS } from '../hook/tools';
+import type { HookCommand } from './hook-command';
+import { withJsonHook } from './json-settings';
+import { UnusableSettings, type HookSetting } from './settings';
+import { withYamlHook } from './yaml-settings';
+
+const BOM = '\uFEFF';
+const TIMEOUT_SECONDS = 10;
+
+export function settingsFileOf(agent: Agent, disk: Disk, { home, env }: Machine): string {
+  const named = (name: string): string | undefined =>
+    env[name]?.trim() ? path.resolve(home, expandTilde(env[name].trim(), home)) : undefined;
+  if (agent === 'claude') return `${named('CLAUDE_CONFIG_DIR') ?? `${home}/.claude`}/settings.json`;
+  if (agent === 'vscode') return `${home}/.copilot/hooks/driftlock.json`;
+  const root = named('HERMES_HOME') ?? `${home}/.hermes${env.HERMES_DATA_DIR_SUFFIX ?? ''}`;
+  const profile = disk.text(`${root}/active_profile`).value?.trim() ?? '';
+  const isActive = /^[\w-]+$/.test(profile) && disk.stat(`${root}/profiles/${profile}`).kind !== 'absent';
+  return `${isActive ? `${root}/profiles/${profile}` : root}/config.yaml`;
+}
+
+function withHook(agent: Agent, text: string, { matcher, command, timeout }: HookSetting): string {
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  if (agent === 'hermes') return withYamlHook(text, { matcher, command, timeout }, eol);
+  const hook = { type: 'command', command: command.text, timeout };
+  return withJsonHook(text, agent === 'claude' ? { matcher, hooks: [hook] } : hook, command, eol);
+}
+
+/** Tells whether the file changed. A link stays a link, and what it leads to keeps its mode and owner. */
+export async function installHook(agent: Agent, file: string, command: HookCommand, disk: Disk): Promise<boolean> {
+  const real = disk.real(file);
+  const { kind, size, mode, owner, group, error } = disk.stat(real);
+  if (kind !== 'absent' && kind !== 'file') throw new UnusableSettings(error ?? 'it is not a regular file');
+  if (size > MAX_TEXT_BYTES) throw new UnusableSettings(`it is larger than the limit of ${MAX_TEXT_BYTES >> 20} MiB`);
+  try {
+    const bytes = kind === 'file' ? readBytes(real) : Buffer.alloc(0);
+    if (!isUtf8(bytes)) throw new UnusableSettings('it is not UTF-8');
+    const before = bytes.toString();
+    const bom = before.startsWith(BOM) ? BOM : '';
+    const setting = { matcher: Object.keys(TOOLS[agent]).join('|'), command, timeout: TIMEOUT_SECONDS };
+    const after = bom + withHook(agent, before.slice(bom.length), setting);
+    if (after === before) return false;
+    if (kind === 'file' && (mode & 0o200) === 0) throw new UnusableSettings('it is read-only');
+
+    const kept = { mode, owner: process.geteuid?.() === 0 ? { uid: owner, gid: group } : undefined };
+    diskWrites.makeDirectory(path.dirname(real), 'private');
+    await replaceFile(diskWrites, real, Buffer.from(after), kind === 'file' ? kept : { mode: 0o600 });
+    return true;
+  } catch (failure) {
+    throw new UnusableSettings(causeOf(failure));
+  }
+}

@@ -1,0 +1,67 @@
+import {
+  applyEdits,
+  findNodeAtLocation,
+  getNodeValue,
+  modify,
+  parseTree,
+  printParseErrorCode,
+  type JSONPath,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
+import type { HookCommand } from './hook-command';
+import { UnusableSettings } from './settings';
+
+const LIST: JSONPath = ['hooks', 'PreToolUse'];
+
+/** Adds `item` to the hooks that run before a tool call. Every other character stays. */
+export function withJsonHook(given: string, item: object, command: HookCommand, eol: string): string {
+  const text = given.trim() === '' ? `{}${eol}` : given;
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true });
+  if (errors[0]) {
+    const line = text.slice(0, errors[0].offset).split('\n').length;
+    throw new UnusableSettings(`line ${line} is not valid JSON (${printParseErrorCode(errors[0].error)})`);
+  }
+  if (root?.type !== 'object') throw new UnusableSettings('its top level is not an object');
+  const hooks = memberOf(root, 'hooks', 'object');
+  const list = hooks && memberOf(hooks, 'PreToolUse', 'array');
+
+  const paths = (list?.children ?? []).flatMap((child, i): JSONPath[] => [
+    [i, 'command'],
+    ...(findNodeAtLocation(child, ['hooks'])?.children ?? []).map((_, k) => [i, 'hooks', k, 'command']),
+  ]);
+  for (const path of paths) {
+    const node = list && findNodeAtLocation(list, path);
+    const present: unknown = node && getNodeValue(node);
+    if (!command.isHook(present)) continue;
+    return command.replaces(present) ? applyEdits(text, modify(text, [...LIST, ...path], command.text, {})) : text;
+  }
+  const unit = /^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ';
+  const json = (value: object): string => JSON.stringify(value, null, unit);
+  if (list) return withLast(text, list, json(item), unit, eol);
+  if (hooks) return withLast(text, hooks, `"PreToolUse": ${json([item])}`, unit, eol);
+  return withLast(text, root, `"hooks": ${json({ PreToolUse: [item] })}`, unit, eol);
+}
+
+function memberOf(parent: Node, key: string, type: 'object' | 'array'): Node | undefined {
+  const [member, second] = (parent.children ?? []).filter(({ children }) => children?.[0]?.value === key);
+  if (second) throw new UnusableSettings(`"${key}" appears twice`);
+  const value = member?.children?.[1];
+  if (value && value.type !== type) throw new UnusableSettings(`"${key}" is not an ${type}`);
+  return value;
+}
+
+/** The library's own insertion reformats the neighbouring lines, and parts a comment from its line. */
+function withLast(text: string, parent: Node, addition: string, unit: string, eol: string): string {
+  const close = parent.offset + parent.length - 1;
+  const last = parent.children?.at(-1);
+  const end = last ? last.offset + last.length : parent.offset + 1;
+  const gap = text.slice(end, close);
+  const needsComma = last && !gap.replace(/\/\/.*|\/\*[^]*?\*\//g, '').includes(',');
+  const outer = /^[ \t]*/.exec(text.slice(text.lastIndexOf('\n', parent.offset) + 1))?.[0] ?? '';
+  const lines = addition.split('\n').map((line) => `${eol}${outer}${unit}${line}`);
+  const kept = gap.trimEnd();
+  const before = gap.includes('\n', kept.length) ? gap.slice(kept.length) : `${eol}${outer}`;
+  return `${text.slice(0, end)}${needsComma ? ',' : ''}${kept}${lines.join('')}${before}${text.slice(close)}`;
+}

@@ -1,0 +1,192 @@
+/** The MCP tools. Each call looks at the host afresh, and none writes a file or tries sudo. */
+import { diffCopies } from '../../engine/diff';
+import { Doctor } from '../../engine/doctor';
+import { Inspector, isDrifted, locksOf, NoMapError, type Inspection, type Mapped } from '../../engine/inspector';
+import { lookUp } from '../../engine/lookup';
+import { NotARepoError } from '../../host/git/repo';
+import type { Machine } from '../../host/machine';
+import type { Entry } from '../../map/model';
+import { GROUPS, RULE_PAGES } from '../../rules';
+import { didYouMean } from '../../text/nearest';
+import { messageOf } from '../../text/words';
+import { previewDeploy } from './plan';
+import { holdsCredentials, withoutSecrets } from './redact';
+import { reply, shortened, tally } from './reply';
+import type { Arguments, Tool } from './tool';
+
+type Answer = (inspector: Inspector, given: Arguments) => Promise<string> | string;
+
+const PATH = 'A source or a deployed copy, a file or a directory: absolute, under ~/, or relative to the repo';
+const BY_PATH = 'Call again with a narrower `path`.';
+const MOST_DIFFS = 20;
+
+async function mapsOf(inspector: Inspector): Promise<Mapped> {
+  const mapped = await inspector.readMaps();
+  if (!mapped.map.exists && !mapped.committedMap.exists) throw new NoMapError(mapped.checkout.repo.root);
+  return mapped;
+}
+
+function entriesAt(mapped: Mapped, directory: string, path: string): Set<Entry> {
+  const { byDest, bySource } = lookUp(mapped, directory, path);
+  if (byDest.length + bySource.length === 0) throw new Error(`${path} is neither a source nor a deployed copy`);
+  return new Set([...byDest, ...bySource]);
+}
+
+async function inspect(inspector: Inspector, path: string | undefined): Promise<Inspection> {
+  const inspection = await inspector.inspect(await mapsOf(inspector));
+  if (path === undefined) return inspection;
+  const chosen = entriesAt(inspection, inspector.directory, path);
+  return {
+    ...inspection,
+    copies: inspection.copies.filter(({ entry }) => chosen.has(entry)),
+    targets: inspection.targets.filter(({ entry }) => entry && chosen.has(entry)),
+  };
+}
+
+/** Why an answer may lack something. */
+function problemsOf({ map, checkout }: Mapped): string[] {
+  return [
+    ...(checkout.repo.head === undefined ? ['the repo has no commits'] : []),
+    ...[...map.configErrors, ...map.syntaxErrors].map(({ at, message }) => `${at.file}: ${message}`),
+    ...map.unresolved.map(({ at, cause }) => `${at.file}: ${cause} has no known value`),
+  ];
+}
+
+const status: Answer = async (inspector, { path }) => {
+  const inspection = await inspect(inspector, path);
+  const { copies, checkout, deployer } = inspection;
+  const lockOf = locksOf(inspection);
+  const entries = copies
+    .filter(({ verdict }) => path !== undefined || verdict.state !== 'in-sync')
+    .map((copy) => ({ ...rowOf(copy.entry), state: copy.verdict.state, lock: lockOf(copy) }));
+  const locks = inspection.targets.map(({ path: target, flag }) => ({ path: target, lock: flag.lock }));
+  const targets = locks.filter(({ lock }) => lock !== 'locked');
+  const problems = problemsOf(inspection);
+  const summary = {
+    repo: checkout.repo.root,
+    ok: problems.length + targets.length === 0 && !copies.some(isDrifted),
+    states: tally(copies.map(({ verdict }) => verdict.state)),
+    locks: tally(locks.map(({ lock }) => lock)),
+    deploying: deployer !== undefined,
+  };
+  return reply(summary, { problems, targets, entries }, BY_PATH);
+};
+
+function rowOf({ source, dest, editable, link }: Entry): object {
+  return { source, dest, ...(editable && { editable }), ...(link && { link }) };
+}
+
+const doctor: Answer = async (inspector, { only, path }) => {
+  const groups = only?.toLowerCase().split(/\s*,\s*/) ?? GROUPS;
+  if (!groups.every((group) => GROUPS.includes(group))) throw new Error(`\`only\` takes these: ${GROUPS.join(', ')}`);
+  const mapped = await mapsOf(inspector);
+  const { root } = mapped.checkout.repo;
+  const chosen = path === undefined ? undefined : [...entriesAt(mapped, inspector.directory, path)];
+  const files = chosen && new Set(chosen.flatMap(({ source, dest }) => [`${root}/${source}`, dest]));
+  const report = await new Doctor(inspector.directory, inspector.machine, inspector).examine({ groups, mapped });
+  if (!report) throw new NoMapError(root);
+  const findings = report.findings
+    .filter(({ at, dest }) => !files || !report.examined || files.has(at.file) || files.has(dest ?? ''))
+    .map(({ rule, severity, message, remedy, at: { file, range } }) => {
+      return { rule, severity, message, remedy, file, line: range && range.start.line + 1 };
+    });
+  const summary = { error: 0, warning: 0, info: 0, ...tally(findings.map(({ severity }) => severity)) };
+  return reply({ repo: root, summary }, { findings }, 'Call again with `only` or `path`.');
+};
+
+const diff: Answer = async (inspector, { path }) => {
+  const inspection = await inspect(inspector, path);
+  const differing = inspection.copies.filter(({ verdict }) => verdict.state !== 'in-sync');
+  const diffs = (await diffCopies(inspection, differing.slice(0, MOST_DIFFS))).map(({ copy, patch, note }) => {
+    const row = { ...rowOf(copy.entry), state: copy.verdict.state };
+    if (patch === undefined) return { ...row, note };
+    if ([copy.entry.source, copy.entry.dest].some(holdsCredentials))
+      return { ...row, note: 'diff skipped: such a file holds credentials' };
+    return { ...row, patch: withoutSecrets(patch) };
+  });
+  const entries = [...diffs, ...differing.slice(MOST_DIFFS)];
+  return reply({ differing: differing.length }, { problems: problemsOf(inspection), entries }, BY_PATH, MOST_DIFFS);
+};
+
+const where: Answer = async (inspector, { path = '' }) => {
+  const mapped = await mapsOf(inspector);
+  const { root } = mapped.checkout.repo;
+  const { byDest, bySource } = lookUp(mapped, inspector.directory, path);
+  const problems = problemsOf(mapped);
+  const unmapped = problems.length > 0 ? 'unknown' : 'neither';
+  const is = byDest.length > 0 ? 'copy' : bySource.length > 0 ? 'source' : unmapped;
+  const entries = [...byDest, ...bySource].map((entry) => ({ ...rowOf(entry), edit: `${root}/${entry.source}` }));
+  return reply({ repo: root, is }, { problems, entries }, BY_PATH);
+};
+
+const plan: Answer = async (inspector, { path }) => {
+  await mapsOf(inspector);
+  const choose = path === undefined ? undefined : (mapped: Mapped) => entriesAt(mapped, inspector.directory, path);
+  const { deployer, refusals, notes, changes } = await previewDeploy(inspector, choose);
+  const rows = changes.map(({ action, source, dest, precious }) => ({ action, source, dest, backup: precious }));
+  const summary = { ok: refusals.length === 0, deployer, actions: tally(rows.map(({ action }) => action)) };
+  return reply(summary, { refusals, notes, changes: rows }, BY_PATH);
+};
+
+const explain: Answer = (_, { rule }) => {
+  const ids = RULE_PAGES.map(({ id }) => id);
+  if (rule === undefined) return reply({}, { rules: ids }, '', ids.length);
+  const page = RULE_PAGES.find(({ id }) => id === rule);
+  if (!page) throw new Error(`there is no rule "${rule}". ${didYouMean(rule, ids)}`);
+  return reply({ rule: { id: page.id, level: page.level, summary: page.summary, details: page.details } }, {}, '');
+};
+
+export function toolsFor(directory: string, machine: Machine): Tool[] {
+  const tool = (answer: Answer, about: Omit<Tool, 'call'>): Tool => ({
+    ...about,
+    async call(given) {
+      try {
+        return await answer(new Inspector(directory, machine), given);
+      } catch (error) {
+        const isElsewhere = error instanceof NoMapError || error instanceof NotARepoError;
+        const hint = isElsewhere ? '. To serve another repo, start this as `driftlock -C REPO mcp`' : '';
+        throw new Error(shortened(messageOf(error), 500) + hint);
+      }
+    },
+  });
+  const path = { description: PATH };
+  return [
+    tool(status, {
+      name: 'status',
+      title: 'Drift status',
+      description: 'Counts the deployed copies by state, and lists those out of sync and any lock that is not on.',
+      parameters: { path },
+    }),
+    tool(doctor, {
+      name: 'doctor',
+      title: 'Findings',
+      description: "Runs Driftlock's rules on this host. Gives the findings, the worst first, each with its remedy.",
+      parameters: { only: { description: `Groups of rules, separated by commas: ${GROUPS.join(', ')}` }, path },
+    }),
+    tool(diff, {
+      name: 'diff',
+      title: 'Compare with HEAD',
+      description: 'A unified diff from HEAD to each deployed copy that differs, without headers or secrets.',
+      parameters: { path },
+    }),
+    tool(where, {
+      name: 'where',
+      title: 'Source or copy',
+      description:
+        'Tells whether a path is a deployed copy or a source, and which file to edit. Call it before an edit.',
+      parameters: { path: { ...path, isRequired: true } },
+    }),
+    tool(plan, {
+      name: 'plan',
+      title: 'Deploy preview',
+      description: 'What `driftlock deploy` would change, and why it would refuse. It deploys nothing.',
+      parameters: { path },
+    }),
+    tool(explain, {
+      name: 'explain',
+      title: 'Explain a rule',
+      description: "A rule's page, or the ids of all rules.",
+      parameters: { rule: { description: 'A rule id, such as drift/behind' } },
+    }),
+  ];
+}

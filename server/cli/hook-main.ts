@@ -1,0 +1,12 @@
+/** The bundle for `driftlock hook` as agents call it. */
+import { answerHook } from '../agents/hook';
+import { keepsCompiledCode } from '../host/keeps-code';
+
+async function main(): Promise<void> {
+  const [first, directory] = process.argv.slice(2);
+  await answerHook(first === '-C' ? directory : undefined);
+  if (keepsCompiledCode()) await (await import('../agents/hook/rehearsal')).rehearse();
+}
+
+// The answer has been given by then, and a rehearsal that fails only costs time.
+main().catch(() => undefined);

@@ -1,0 +1,18 @@
+import { answerHook } from '../agents/hook';
+import type { Agent } from '../agents/hook/model';
+import { readGuarded } from '../agents/hook/read-guarded';
+import type { Context, ExitCode } from './context';
+
+export interface HookOptions {
+  install?: Agent;
+  /** The hook calls itself with this, once a map has changed. */
+  guarded?: boolean;
+}
+
+export async function hook(context: Context, _: string[], { install, guarded }: HookOptions): Promise<ExitCode> {
+  const { directory, machine, out } = context;
+  if (install) return (await import('./hook-install')).hookInstall(context, install);
+  if (guarded) out.document(await readGuarded(directory, machine));
+  else await answerHook(directory === process.cwd() ? undefined : directory);
+  return 0;
+}

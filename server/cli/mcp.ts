@@ -1,0 +1,8 @@
+import { serve } from '../agents/mcp/sdk-server';
+import { toolsFor } from '../agents/mcp/tools';
+import type { Context, ExitCode } from './context';
+
+export async function mcp({ directory, machine }: Context): Promise<ExitCode> {
+  await serve(toolsFor(directory, machine));
+  return 0;
+}
