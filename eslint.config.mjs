@@ -81,7 +81,9 @@ export default defineConfig(
     rules: {
       'no-restricted-imports': [
         'error',
-        { patterns: [{ regex: '/server/(?!lsp/(view/)?protocol$|text/)', message: 'The client holds no drift logic.' }] },
+        {
+          patterns: [{ regex: '/server/(?!lsp/(\\w+/)?protocol$|text/)', message: 'The client holds no drift logic.' }],
+        },
       ],
     },
   },

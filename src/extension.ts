@@ -3,6 +3,7 @@ import { CliTasks } from './commands/cli-tasks';
 import { registerCommands } from './commands/register';
 import { registerComparisons } from './compare/register';
 import { LanguageServer } from './language-server/language-server';
+import { serveRemedies } from './remedies';
 import { showStatusBarItem } from './status/status-bar';
 import { ViewClient } from './view/view-client';
 
@@ -15,6 +16,7 @@ export function activate(context: ExtensionContext): void {
   context.subscriptions.push(server, tasks, showStatusBarItem(server, tasks), registerCommands(server, tasks));
   const client = new ViewClient(server);
   context.subscriptions.push(client, registerComparisons(client, tasks, context.workspaceState));
+  context.subscriptions.push(serveRemedies(server, tasks));
   void server.restart();
 }
 

@@ -1,12 +1,22 @@
+import path from 'node:path';
+import { Refused } from '../deploy/operator';
+import type { PlannedChange } from '../deploy/plan';
 import { planClean } from '../deploy/plan-clean';
-import { count } from '../text/words';
+import type { Disk } from '../host/disk';
+import { unique } from '../text/collections';
+import { expandTilde, isWithin } from '../text/paths';
+import { count, printable } from '../text/words';
 import { changing } from './changing';
 import type { Context, ExitCode } from './context';
 
-export function clean(context: Context, _: string[], options: { dryRun?: boolean }): Promise<ExitCode> {
+export function clean(context: Context, paths: string[], options: { dryRun?: boolean }): Promise<ExitCode> {
   return changing(context, options.dryRun ?? false, async (operator, narrator) => {
     const report = await operator.examine({ fromHead: true });
-    const { changes, notes } = planClean(report, operator.recordsOf(report));
+    const { changes: all, notes } = planClean(report, operator.recordsOf(report));
+    const changes =
+      paths.length > 0 && notes.length === 0
+        ? named(all, paths, context, report.examined.inspection.checkout.disk)
+        : all;
     // What a deploy only notes is all that this command was asked to do.
     const plan = {
       changes,
@@ -21,4 +31,22 @@ export function clean(context: Context, _: string[], options: { dryRun?: boolean
     const verdict = `Quarantined ${count(changes.length, 'orphan')}; \`driftlock rollback\` undoes that.`;
     return narrator.conclude(report, [], isDone, isDone ? verdict : 'Not cleaned.');
   });
+}
+
+function named(
+  orphans: readonly PlannedChange[],
+  paths: string[],
+  { directory, machine }: Context,
+  disk: Disk,
+): PlannedChange[] {
+  return unique(
+    paths.flatMap((given) => {
+      const file = disk.physical(path.resolve(directory, expandTilde(given, machine.home)));
+      const covered = orphans.filter(({ dest }) => isWithin(file, dest));
+      if (covered.length > 0) return covered;
+      throw new Refused([
+        { message: `${printable(given)} is no orphan.`, remedy: '`driftlock clean --dry-run` lists them.' },
+      ]);
+    }),
+  );
 }

@@ -76,7 +76,7 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
   add(program, 'rollback', 'undo the last deploy or clean', async () => (await import('./rollback')).rollback)
     .option('--dry-run', 'show the plan and change nothing')
     .option('--force', 'back up what has changed since, and overwrite it');
-  add(program, 'clean', 'move orphans to quarantine', async () => (await import('./clean')).clean).option(
+  add(program, 'clean [paths...]', 'move orphans to quarantine', async () => (await import('./clean')).clean).option(
     '--dry-run',
     'show the plan and change nothing',
   );

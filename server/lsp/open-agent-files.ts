@@ -24,7 +24,7 @@ export class OpenAgentFiles {
   ) {}
 
   /** `text` is undefined once the file is closed. */
-  update({ uri, path: file, real }: Omit<OpenFile, 'text'>, text: string | undefined): void {
+  update({ uri, path: file, real }: Omit<OpenFile, 'text' | 'version'>, text: string | undefined): void {
     if (kindByName(file) === undefined) return;
     const work = async (): Promise<void> => {
       if (this.options.trusted) this.disk.setUnsavedText(real, text);

@@ -5,6 +5,8 @@ export interface InitializationOptions {
   trusted?: boolean;
   /** False leaves changes to the sweep, for file systems that send no events. Default true. */
   watch?: boolean;
+  /** True for a client that answers the requests of `remedies/protocol.ts`. Others get text fixes only. */
+  runsActions?: boolean;
 }
 
 /** Sent by the server once it has looked at every folder, and whenever the answer changes. */

@@ -2,6 +2,7 @@ import { DiagnosticSeverity, type Connection, type Diagnostic, type Range } from
 import type { Finding, Level } from '../rules/rule';
 import { groupBy } from '../text/collections';
 import { STATUS_NOTIFICATION, type StatusParams } from './protocol';
+import { linkToPage } from './rule-pages';
 
 const SEVERITIES: Record<Level, DiagnosticSeverity> = {
   error: DiagnosticSeverity.Error,
@@ -44,6 +45,7 @@ function diagnosticOf(finding: Finding, uriOf: (file: string) => string): Diagno
   return {
     source: 'driftlock',
     code: finding.rule,
+    codeDescription: { href: linkToPage(finding.rule) },
     severity: SEVERITIES[finding.severity],
     range: finding.at.range ?? FIRST_LINE,
     message: `${finding.message} ${finding.remedy}`,

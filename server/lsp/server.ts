@@ -1,5 +1,4 @@
 import {
-  CodeActionKind,
   createConnection,
   MessageType,
   ShowMessageNotification,
@@ -10,9 +9,13 @@ import { TextDocument } from 'vscode-languageserver-textdocument';
 import { version } from '../../package.json';
 import type { Machine } from '../host/machine';
 import { messageOf } from '../text/words';
+import { EditWriter } from './edits';
+import { serveMapText } from './map-text';
 import type { InitializationOptions } from './protocol';
 import { Publisher } from './publisher';
-import { quickFixes } from './quick-fixes';
+import { refreshOnReports } from './refresh';
+import { serveRemedies } from './remedies';
+import { serveRulePages } from './rule-pages';
 import { fileOf } from './uris';
 import { serveView } from './view';
 import { Workspace } from './workspace';
@@ -23,7 +26,11 @@ export function serve(machine: Machine, defaultFolder: string): void {
   const documents = new TextDocuments(TextDocument);
 
   connection.onInitialize((params) => {
-    const { trusted = true, watch = true } = (params.initializationOptions ?? {}) as InitializationOptions;
+    const {
+      trusted = true,
+      watch = true,
+      runsActions = false,
+    } = (params.initializationOptions ?? {}) as InitializationOptions;
     const workspace = new Workspace({
       machine,
       trusted,
@@ -50,23 +57,33 @@ export function serve(machine: Machine, defaultFolder: string): void {
         workspace.setFolders([...folders]);
       });
     });
-    documents.onDidChangeContent(({ document }) => workspace.setOpenText(document.uri, document.getText()));
+    documents.onDidChangeContent(({ document }) =>
+      workspace.setOpenText(document.uri, document.getText(), document.version),
+    );
     documents.onDidClose(({ document }) => workspace.setOpenText(document.uri, undefined));
     documents.onDidSave(({ document }) => workspace.noteSaved(document.uri));
-    connection.onCodeAction(async (request) => {
-      const { uri } = request.textDocument;
-      const findings = await workspace.currentFindingsOf(uri);
-      return quickFixes(request, documents.get(uri)?.getText() ?? '', findings);
-    });
     serveView(connection, workspace);
     connection.onShutdown(() => workspace.setFolders([]));
+
+    const { capabilities } = params;
+    const writer = new EditWriter(workspace, capabilities);
+    const mapText = serveMapText(
+      connection,
+      workspace,
+      writer,
+      capabilities.textDocument?.definition?.linkSupport ?? false,
+    );
+    const remedies = serveRemedies(connection, workspace, writer, { capabilities, runsActions });
+    serveRulePages(connection);
+    refreshOnReports(connection, workspace, capabilities);
 
     return {
       serverInfo: { name: 'driftlock', version },
       capabilities: {
         textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental, save: true },
-        codeActionProvider: { codeActionKinds: [CodeActionKind.QuickFix] },
-        workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+        ...mapText,
+        ...remedies,
+        workspace: { ...mapText.workspace, workspaceFolders: { supported: true, changeNotifications: true } },
       },
     };
   });

@@ -17,6 +17,7 @@ export interface OpenFile {
   path: string;
   real: string;
   text: string;
+  version: number;
 }
 
 /** Git gives real paths, but the client knows a file by the name under which it opened the file or its folder. */

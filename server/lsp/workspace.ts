@@ -6,6 +6,7 @@ import type { Finding } from '../rules/rule';
 import { OpenAgentFiles, withAgentFindingsOnce } from './open-agent-files';
 import { findingsOnOpenCopies } from './open-copies';
 import type { Publisher } from './publisher';
+import { indexOf, type RepoIndex } from './repo-index';
 import { repoStatusOf } from './repo-status';
 import { RepoSession } from './session';
 import { lintOpenText } from './untrusted';
@@ -22,6 +23,8 @@ export interface WorkspaceOptions {
 
 /** The client's folders and open files, with one session for each repo among the folders. */
 export class Workspace {
+  /** Rises with each change to any open text. */
+  textVersion = 0;
   private folders: Folder[] = [];
   private readonly sessions = new Map<string, RepoSession>();
   private readonly open = new Map<string, OpenFile>();
@@ -42,13 +45,14 @@ export class Workspace {
     this.pendingFolderChanges = this.pendingFolderChanges.then(() => this.matchSessions()).catch(this.options.log);
   }
 
-  setOpenText(uri: string, text: string | undefined): void {
+  setOpenText(uri: string, text: string | undefined, version = 0): void {
     const path = fileOf(uri);
     if (path === undefined) return;
     const real = this.open.get(uri)?.real ?? new Disk().real(path);
+    this.textVersion++;
     const isOpenOrClose = text === undefined || !this.open.has(uri);
     if (text === undefined) this.open.delete(uri);
-    else this.open.set(uri, { uri, path, real, text });
+    else this.open.set(uri, { uri, path, real, text, version });
     for (const session of this.sessions.values()) session.setUnsavedText(real, text);
     if (text === undefined) this.linted.delete(uri);
     this.agentFiles.update({ uri, path, real }, text);
@@ -74,9 +78,27 @@ export class Workspace {
   /** Of an open file as it is now, since an edit made for an older text would land elsewhere. */
   async currentFindingsOf(uri: string): Promise<Finding[]> {
     const file = this.open.get(uri);
-    await Promise.all([this.agentFiles, ...this.sessions.values()].map((source) => source.settled()));
+    await this.settled();
     if (!file || file !== this.open.get(uri)) return [];
     return this.findings.filter(({ at }) => at.file === file.real || at.file === file.path);
+  }
+
+  openFile(uri: string): OpenFile | undefined {
+    return this.open.get(uri);
+  }
+
+  uriNamer(): (file: string) => string {
+    return uriNamer(this.folders, [...this.open.values()]);
+  }
+
+  /** Resolves once the reports take in every change that was told so far. */
+  async settled(): Promise<void> {
+    await this.pendingFolderChanges;
+    await Promise.all([this.agentFiles, ...this.sessions.values()].map((source) => source.settled()));
+  }
+
+  repos(): RepoIndex[] {
+    return [...this.sessions.values()].flatMap(({ report }) => (report?.examined ? indexOf(report.examined) : []));
   }
 
   /** The last report of each repo that has a map, by root. */
@@ -142,6 +164,6 @@ export class Workspace {
       ? reports.flatMap((report) => [...report.findings, ...findingsOnOpenCopies(report, open)])
       : [...this.linted.values()].flat();
     this.findings = withAgentFindingsOnce([...findings, ...this.agentFiles.findings(reports)]);
-    publisher.publishFindings(this.findings, uriNamer(this.folders, open));
+    publisher.publishFindings(this.findings, this.uriNamer());
   }
 }

@@ -44,3 +44,8 @@ export function codeSpan(text: string): string {
   const fence = '`'.repeat(1 + Math.max(0, ...(text.match(/`+/g) ?? []).map((run) => run.length)));
   return fence.length > 1 ? `${fence} ${printable(text)} ${fence}` : `\`${printable(text)}\``;
 }
+
+/** For a code lens, in which VS Code would draw `$(name)` as an icon. Other editors would show an escape. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll('$(', '$\u200b(');
+}

@@ -4,8 +4,8 @@ import { printable } from '../../server/text/words';
 
 const OVERWRITE = 'Back Up and Overwrite';
 
-export async function confirmOverwrite(root: string): Promise<boolean> {
-  const question = `Deploy ${printable(path.basename(root))} over the edits made on this host?`;
+export async function confirmOverwrite(root: string, file = root): Promise<boolean> {
+  const question = `Deploy ${printable(path.basename(file))} over the edits made on this host?`;
   const detail =
     'Each edited copy is backed up first, and the terminal shows where. ' +
     'To keep an edit, cancel and run "Driftlock: Adopt Host Edit" on its file.';

@@ -14,6 +14,7 @@ import {
   STATUS_NOTIFICATION,
   type StatusParams,
 } from '../../server/lsp/protocol';
+import { withPageLink } from '../remedies/rule-pages';
 import { RUN_AS_NODE } from '../run-as-node';
 import type { ServerState } from '../status/summary';
 import { ConfigProblems } from './config-problems';
@@ -49,7 +50,10 @@ export class LanguageServer implements Disposable {
         error: () => ({ action: ErrorAction.Continue, handled: true }),
         closed: () => ({ action: this.afterCrash(), handled: true }),
       },
-      middleware: { handleDiagnostics: (uri, diagnostics, publish) => configProblems.pass(uri, diagnostics, publish) },
+      middleware: {
+        handleDiagnostics: (uri, diagnostics, publish) =>
+          configProblems.pass(uri, diagnostics.map(withPageLink), publish),
+      },
     });
     this.resources = Disposable.from(
       configProblems,
@@ -97,6 +101,11 @@ export class LanguageServer implements Disposable {
     return this.state === 'running' ? this.client.sendRequest<Result>(method, params) : undefined;
   }
 
+  /** Answers the server's requests, across its restarts. */
+  onRequest(method: string, answer: (params: never) => Thenable<unknown>): Disposable {
+    return this.client.onRequest(method, (params: unknown) => answer(params as never));
+  }
+
   showLog(): void {
     this.log.show();
   }
@@ -136,5 +145,6 @@ function executable(cli: string): Executable {
 }
 
 function initializationOptions(): InitializationOptions {
-  return { trusted: workspace.isTrusted, watch: workspace.getConfiguration('driftlock').get('watch') !== false };
+  const watch = workspace.getConfiguration('driftlock').get('watch') !== false;
+  return { trusted: workspace.isTrusted, watch, runsActions: true };
 }

@@ -1,7 +1,12 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import path from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { createMessageConnection, type Diagnostic, type MessageConnection } from 'vscode-languageserver/node';
+import {
+  createMessageConnection,
+  type ClientCapabilities,
+  type Diagnostic,
+  type MessageConnection,
+} from 'vscode-languageserver/node';
 import { STATUS_NOTIFICATION, type InitializationOptions, type StatusParams } from '../../server/lsp/protocol';
 import type { Host } from './host';
 
@@ -13,6 +18,7 @@ export class LspSession {
   readonly connection: MessageConnection;
   status: StatusParams = { repos: [] };
   onDiagnostics: (() => void) | undefined;
+  capabilities: ClientCapabilities = { workspace: { workspaceFolders: true } };
   private version = 0;
 
   constructor(
@@ -45,7 +51,7 @@ export class LspSession {
         resolve();
       });
     });
-    const capabilities = { workspace: { workspaceFolders: true } };
+    const { capabilities } = this;
     const workspaceFolders = this.foldersOf(folders);
     await this.connection.sendRequest('initialize', {
       processId: null,

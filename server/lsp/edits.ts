@@ -1,0 +1,60 @@
+import type { ClientCapabilities, TextEdit, WorkspaceEdit } from 'vscode-languageserver/node';
+import { attempt } from '../host/files';
+import { readHead } from '../host/head';
+import type { Fix } from '../rules/rule';
+import type { Position } from '../text/place';
+import type { Workspace } from './workspace';
+
+/** Edits of a file's text as `decode` gives it: with no BOM, and with LF line ends. */
+export interface FileEdit {
+  file: string;
+  edits: Fix['edits'];
+  /** The file does not exist yet. */
+  creates?: boolean;
+}
+
+/** Spells edits for the files as the client has them, in the form that it takes. */
+export class EditWriter {
+  readonly canCreate: boolean;
+  private readonly takesVersions: boolean;
+
+  constructor(
+    private readonly workspace: Workspace,
+    capabilities: ClientCapabilities,
+  ) {
+    const { documentChanges = false, resourceOperations } = capabilities.workspace?.workspaceEdit ?? {};
+    this.takesVersions = documentChanges;
+    this.canCreate = documentChanges && (resourceOperations?.includes('create') ?? false);
+  }
+
+  toWorkspaceEdit(fileEdits: readonly FileEdit[]): WorkspaceEdit {
+    const uriOf = this.workspace.uriNamer();
+    const changes = fileEdits.map(({ file, edits, creates }) => {
+      const uri = uriOf(file);
+      const open = this.workspace.openFile(uri);
+      // An editor takes the BOM off a file that it opens for an edit.
+      const text = open?.text ?? attempt(() => new TextDecoder().decode(readHead(file))).value ?? '';
+      return { creates, textDocument: { uri, version: open?.version ?? null }, edits: asWrittenIn(text, edits) };
+    });
+    if (!this.takesVersions) {
+      return { changes: Object.fromEntries(changes.map(({ textDocument, edits }) => [textDocument.uri, edits])) };
+    }
+    return {
+      documentChanges: changes.flatMap(({ creates, ...change }) =>
+        creates ? [{ kind: 'create' as const, uri: change.textDocument.uri }, change] : [change],
+      ),
+    };
+  }
+}
+
+function asWrittenIn(text: string, edits: Fix['edits']): TextEdit[] {
+  const shift = ({ line, character }: Position): Position => ({
+    line,
+    character: character + (line === 0 && text.startsWith('\uFEFF') ? 1 : 0),
+  });
+  const lineEnd = /\r\n|\r|\n/.exec(text)?.[0] ?? '\n';
+  return edits.map((edit) => ({
+    range: { start: shift(edit.range.start), end: shift(edit.range.end) },
+    newText: edit.text.replaceAll('\n', lineEnd),
+  }));
+}

@@ -1,0 +1,79 @@
+import { CompletionItemKind, type CompletionItem, type CompletionList } from 'vscode-languageserver/node';
+import { unique } from '../../text/collections';
+import type { Position, Range } from '../../text/place';
+import { looksSecret } from '../../text/secret-names';
+import { printable } from '../../text/words';
+import type { RepoIndex } from '../repo-index';
+import { cursorInConfig, cursorInScript, type Cursor } from './cursor';
+import { documentOf } from './lines';
+import { spell } from './spelling';
+
+/** The list is asked for again as the user types on, so a short one loses nothing. */
+const MAX_SOURCES = 100;
+const ASSIGNMENT = /^(?:(?:export|readonly|declare(?: -\w+)?) +)?([A-Za-z_]\w*)=(?!\()/gm;
+const LEADING_VARIABLE = /^\$\{?\w+\}?"?\//;
+
+type Around = (before: number, after: number) => Range;
+
+/** `text` is the editor's, and may be newer than the repo's report: a list that waited for the next would lag. */
+export function completionsAt(repo: RepoIndex, file: string, text: string, at: Position): CompletionList | undefined {
+  const offset = documentOf(text).offsetAt(at);
+  const cursor = file === repo.configFile ? cursorInConfig(text, offset) : cursorInScript(text, offset);
+  if (!cursor) return undefined;
+  const around: Around = (before, after) => ({
+    start: { ...at, character: Math.max(0, at.character - before) },
+    end: { ...at, character: at.character + after },
+  });
+  const begun = /\$\{?\w*$/.exec(cursor.typed)?.[0];
+  const isVariable = cursor.expects === 'dest' ? (begun ?? !cursor.typed) : begun && cursor.quoting !== 'json';
+  if (isVariable && cursor.quoting !== "'") {
+    const tail = begun ? (/^\w*\}?/.exec(text.slice(offset, offset + cursor.rest + 1))?.[0].length ?? 0) : 0;
+    return { isIncomplete: false, items: variables(repo, begun ?? '', around(begun?.length ?? 0, tail)) };
+  }
+  return cursor.expects === 'dest' ? undefined : { isIncomplete: true, items: sources(repo, cursor, around) };
+}
+
+function sources(repo: RepoIndex, { typed: word, rest, quoting, expects }: Cursor, around: Around): CompletionItem[] {
+  const typed = word.replace(LEADING_VARIABLE, '').replace(/^\.\//, '');
+  const wanted = typed.toLowerCase();
+  const files = repo.inspection.checkout.tracked.all.filter((file) => file.toLowerCase().includes(wanted));
+  const folders = expects === 'source or folder' ? unique(files.map((file) => file.replace(/[^/]*$/, ''))) : [];
+  const isNew = (file: string): boolean => repo.copiesOf(file).length === 0;
+  const offered = [
+    ...folders.filter((folder) => folder && folder.toLowerCase().includes(wanted)).slice(0, MAX_SOURCES / 4),
+    ...files.filter(isNew),
+    ...files.filter((file) => !isNew(file)),
+  ];
+  return offered.slice(0, MAX_SOURCES).map((path, rank) => ({
+    label: printable(path),
+    kind: path.endsWith('/') ? CompletionItemKind.Folder : CompletionItemKind.File,
+    detail: isNew(path) ? undefined : 'already deployed',
+    sortText: String(rank).padStart(3, '0'),
+    textEdit: { range: around(typed.length, rest), newText: spell(path, quoting) },
+  }));
+}
+
+/** A value is shown only where a dest shows it too: any other may have come from a file of secrets. */
+function variables(repo: RepoIndex, begun: string, range: Range): CompletionItem[] {
+  const { map, machine } = repo.inspection;
+  const script = (repo.scriptFile && repo.disk.text(repo.scriptFile).value) ?? '';
+  const assigned = [...script.matchAll(ASSIGNMENT)].flatMap(([, name]) => name ?? []);
+  const leadsDest = (name: string): boolean =>
+    new RegExp(String.raw`^[ \t]*register\w*\s+\S+\s+"?\$\{?${name}\b`, 'm').test(script);
+  const valueOf = (name: string): string | undefined =>
+    name === 'HOME' ? machine.home : (map.variables[name] ?? (leadsDest(name) ? map.variable(name) : undefined));
+  return unique([...Object.keys(map.variables), ...assigned, 'HOME'])
+    .filter((name) => !looksSecret(name))
+    .map((name) => {
+      const value = valueOf(name);
+      const isPath = value?.startsWith('/') ?? false;
+      return {
+        label: name,
+        kind: CompletionItemKind.Variable,
+        detail: value && isPath ? printable(value) : undefined,
+        sortText: `${isPath ? 0 : 1}${name}`,
+        filterText: `${begun.startsWith('${') ? '${' : '$'}${name}`,
+        textEdit: { range, newText: `\${${name}}` },
+      };
+    });
+}

@@ -1,0 +1,56 @@
+import { getLocation } from 'jsonc-parser';
+import { SHELL_WORD } from './lines';
+import { quoteAfter, type Quoting } from './spelling';
+
+/** The path that is being typed. It is read from the text alone, which is ahead of any report and seldom parses. */
+export interface Cursor {
+  expects: 'source' | 'source or folder' | 'dest';
+  quoting: Quoting;
+  /** From the word's start, less an opening quote, up to the cursor. */
+  typed: string;
+  /** How many characters of the path follow the cursor. */
+  rest: number;
+}
+
+const WORD = SHELL_WORD.source;
+const REGISTER = /(?:^|[;&|{()]|\b(?:then|do|else))[ \t]*register(?:_\w+)?[ \t]+/g;
+const AFTER_SOURCE = new RegExp(`^${WORD}[ \\t]+`);
+const MAX_LINE = 2000;
+
+const CONFIG_PATHS: [RegExp, Cursor['expects']][] = [
+  [/^files\.\d+\.source$/, 'source or folder'],
+  [/^(script|helper\.source|probes\.\d+\.source)$/, 'source'],
+  [/^(files\.\d+\.dest|orphans\.\d+\.dir|helper\.path|probes\.\d+\.live|services\..+\.pidFile|variables\..+)$/, 'dest'],
+];
+
+export function cursorInScript(text: string, offset: number): Cursor | undefined {
+  const before = text.slice(Math.max(0, offset - MAX_LINE), offset).replace(/\\\r?\n/g, ' ');
+  const line = before.slice(before.lastIndexOf('\n') + 1);
+  const call = /^\s*#/.test(line) ? undefined : [...line.matchAll(REGISTER)].at(-1);
+  if (!call) return undefined;
+  const args = line.slice(call.index + call[0].length);
+  const word = args.replace(AFTER_SOURCE, '');
+  if (AFTER_SOURCE.test(word)) return undefined;
+  const quoting = quoteAfter(word);
+  const rest = { json: '', '"': /^[^"\r\n]*(?=")|^/, "'": /^[^'\r\n]*(?=')|^/, '': /^[^\s"';&|]*/ }[quoting];
+  return {
+    expects: word === args ? 'source' : 'dest',
+    quoting,
+    typed: word.replace(/^["']/, ''),
+    rest:
+      text
+        .slice(offset, offset + MAX_LINE)
+        .match(rest)?.[0]
+        .replace(/\s+$/, '').length ?? 0,
+  };
+}
+
+export function cursorInConfig(text: string, offset: number): Cursor | undefined {
+  const { path, previousNode: node, isAtPropertyKey } = getLocation(text, offset);
+  const expects = CONFIG_PATHS.find(([pattern]) => pattern.test(path.join('.')))?.[1];
+  if (!expects || isAtPropertyKey || node?.type !== 'string' || offset <= node.offset) return undefined;
+  const typed = text.slice(node.offset + 1, offset);
+  if (/(?<!\\)"$/.test(typed)) return undefined;
+  const rest = /^[^"\r\n]*(?="\s*[,}\]\r\n])/.exec(text.slice(offset, offset + MAX_LINE))?.[0].length ?? 0;
+  return { expects, quoting: 'json', typed, rest };
+}

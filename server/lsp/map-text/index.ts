@@ -1,0 +1,85 @@
+import type { Connection, ServerCapabilities, TextDocumentIdentifier } from 'vscode-languageserver/node';
+import { wholeLines } from '../../text/place';
+import type { EditWriter } from '../edits';
+import type { RepoIndex } from '../repo-index';
+import { fileOf } from '../uris';
+import type { Workspace } from '../workspace';
+import { completionsAt } from './completion';
+import { hintsIn } from './hints';
+import { hoverAt } from './hover';
+import { definitionsAt, linksIn } from './navigation';
+import { followRenames } from './rename';
+
+const FILE_START = wholeLines(0, -1);
+
+/** Answers for the register script and driftlock.json. */
+export function serveMapText(
+  connection: Connection,
+  workspace: Workspace,
+  writer: EditWriter,
+  takesLocationLinks: boolean,
+): ServerCapabilities {
+  function inMapFile<T>({ uri }: TextDocumentIdentifier, answer: (repo: RepoIndex, file: string) => T): T | undefined {
+    const real = workspace.openFile(uri)?.real;
+    for (const repo of workspace.repos()) {
+      const file = real && repo.mapFileAt(real);
+      if (file) return answer(repo, file);
+    }
+    return undefined;
+  }
+
+  /** For an answer with places in it, which must be those of the text as it is now. Other files never wait. */
+  const onceSettled = async <T>(...[document, answer]: Parameters<typeof inMapFile<T>>): Promise<T | undefined> => {
+    if (workspace.repos().length === 0 || inMapFile(document, () => true)) await workspace.settled();
+    return inMapFile(document, answer);
+  };
+
+  connection.onHover(({ textDocument, position }) =>
+    onceSettled(textDocument, (repo, file) => hoverAt(repo, file, position)),
+  );
+  connection.languages.inlayHint.on(({ textDocument, range }) =>
+    onceSettled(textDocument, (repo, file) => hintsIn(repo, file, range)),
+  );
+  connection.onCompletion(({ textDocument, position }) =>
+    inMapFile(textDocument, (repo, file) =>
+      completionsAt(repo, file, workspace.openFile(textDocument.uri)?.text ?? '', position),
+    ),
+  );
+  connection.onDefinition(async ({ textDocument, position }) => {
+    const jumps = await onceSettled(textDocument, (repo, file) => definitionsAt(repo, file, position));
+    const uriOf = workspace.uriNamer();
+    if (!takesLocationLinks) return jumps?.map(({ to }) => ({ uri: uriOf(to), range: FILE_START }));
+    const target = { targetRange: FILE_START, targetSelectionRange: FILE_START };
+    return jumps?.map(({ from, to }) => ({ originSelectionRange: from, targetUri: uriOf(to), ...target }));
+  });
+  connection.onDocumentLinks(async ({ textDocument }) => {
+    const jumps = await onceSettled(textDocument, linksIn);
+    const uriOf = workspace.uriNamer();
+    return jumps?.map(({ from, to, isCopy }) => ({
+      range: from,
+      target: uriOf(to),
+      tooltip: isCopy ? 'Open the deployed copy' : 'Open the source',
+    }));
+  });
+  connection.workspace.onWillRenameFiles(async ({ files }) => {
+    await workspace.settled();
+    const edits = workspace.repos().flatMap((repo) => {
+      const sourceAt = (uri: string): string | undefined => repo.sourceAt(repo.disk.physical(fileOf(uri) ?? '/'));
+      const renames = files.flatMap(({ oldUri, newUri }) => {
+        const [from, to] = [sourceAt(oldUri), sourceAt(newUri)];
+        return from && to ? { from, to } : [];
+      });
+      return renames.length > 0 ? followRenames(repo, renames) : [];
+    });
+    return edits.length > 0 ? writer.toWorkspaceEdit(edits) : null;
+  });
+
+  return {
+    hoverProvider: true,
+    inlayHintProvider: true,
+    definitionProvider: true,
+    documentLinkProvider: {},
+    completionProvider: { triggerCharacters: ['"', '/', '$', '{'] },
+    workspace: { fileOperations: { willRename: { filters: [{ scheme: 'file', pattern: { glob: '**' } }] } } },
+  };
+}

@@ -1,0 +1,73 @@
+/** Edits of driftlock.json that leave its comments and layout as they are, which `jsonc-parser`'s own do not. */
+import {
+  findNodeAtLocation,
+  findNodeAtOffset,
+  parseTree,
+  stripComments,
+  type Node,
+  type ParseError,
+} from 'jsonc-parser';
+import type { Fix } from '../../rules/rule';
+import { wholeLines, type Range } from '../../text/place';
+import { documentOf, rangeOfNode } from '../map-text/lines';
+import { indentOf } from './script-edits';
+
+type Edits = Fix['edits'];
+
+/** Adds items to the list under `key`. None where the file is no object that parses. */
+export function itemsAdded(text: string, key: string, items: readonly string[]): Edits {
+  const errors: ParseError[] = [];
+  const root = parseTree(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
+  const property = (indent: string): string =>
+    `"${key}": [\n${items.map((item) => indent + indent + item).join(',\n')}\n${indent}]`;
+  if (errors.length > 0) return [];
+  if (!root) return [insertion(text, text.length, `${/[^\n]$/.test(text) ? '\n' : ''}{\n  ${property('  ')}\n}\n`)];
+  const list = root.type === 'object' ? findNodeAtLocation(root, [key]) : root;
+  if (!list) return childrenAdded(text, root, [property(/^[ \t]+(?=")/m.exec(text)?.[0] ?? '  ')]);
+  return list !== root && list.type === 'array' ? childrenAdded(text, list, items) : [];
+}
+
+function childrenAdded(text: string, parent: Node, added: readonly string[]): Edits {
+  const document = documentOf(text);
+  const indentAt = (offset: number): string => indentOf(text.split('\n')[document.positionAt(offset).line]);
+  const last = parent.children?.at(-1);
+  const closing = parent.offset + parent.length - 1;
+  // After the last child's comma and comment, if it has them.
+  const end = text.slice(0, closing).trimEnd().length;
+  const isOpen = text.slice(end, closing).includes('\n');
+  const outer = indentAt(parent.offset);
+  const indent = last && indentAt(last.offset) !== outer ? indentAt(last.offset) : `${outer}  `;
+  const lines = added.map((child) => `\n${indent}${child}`).join(',') + (isOpen ? '' : `\n${outer}`);
+  if (!last) return [insertion(text, end, lines)];
+  const lastEnd = last.offset + last.length;
+  const comma = commaAfter(text, last) === undefined ? ',' : '';
+  return [insertion(text, lastEnd, comma + text.slice(lastEnd, end) + lines, end - lastEnd)];
+}
+
+/** Removes the item of a list that fills `range`, with one comma. */
+export function itemRemoved(text: string, range: Range): Edits {
+  const document = documentOf(text);
+  const tree = parseTree(text);
+  const item = tree && findNodeAtOffset(tree, document.offsetAt(range.start));
+  const siblings = item?.parent?.children;
+  if (!item || !siblings) return [];
+  const previous = siblings[siblings.indexOf(item) - 1];
+  const [own, earlier] = [commaAfter(text, item), previous && commaAfter(text, previous)];
+  const removed = rangeOfNode(document, {
+    offset: item.offset,
+    length: own === undefined ? item.length : own + 1 - item.offset,
+  });
+  const lines = wholeLines(removed.start.line, removed.end.line);
+  const fillsLines = document.getText(lines).trim() === document.getText(removed);
+  const strayComma = own === undefined && earlier !== undefined ? [insertion(text, earlier, '', 1)] : [];
+  return [...strayComma, { range: fillsLines ? lines : removed, text: '' }];
+}
+
+function commaAfter(text: string, { offset, length }: Node): number | undefined {
+  const gap = /^\s*(?=,)/.exec(stripComments(text.slice(offset + length), ' '))?.[0];
+  return gap === undefined ? undefined : offset + length + gap.length;
+}
+
+function insertion(text: string, offset: number, inserted: string, replaced = 0): Edits[number] {
+  return { range: rangeOfNode(documentOf(text), { offset, length: replaced }), text: inserted };
+}

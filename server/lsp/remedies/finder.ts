@@ -1,0 +1,102 @@
+import { hash } from 'node:crypto';
+import type { Finding } from '../../rules/rule';
+import { decode } from '../../text/decode';
+import { isWithin } from '../../text/paths';
+import type { RepoIndex } from '../repo-index';
+import type { OpenFile } from '../uris';
+import type { Workspace } from '../workspace';
+import { actionsFor } from './actions';
+import { mapFixesFor } from './map-fixes';
+import { remediesOnCopy } from './move-edit';
+import type { Remedy } from './remedy';
+import { silenceFor } from './silence';
+
+/** Names a remedy, so that it is worked out anew when the user takes it. */
+export interface Ticket {
+  uri: string;
+  rule: string;
+  /** The finding's, which holds all that it says of the host. Unset for the remedies of a deployed copy as such. */
+  message?: string;
+  /** A digest of the finding's line, which tells like findings apart, and its number, for like lines. */
+  line?: [digest: string, number: number];
+  title: string;
+}
+
+export const DEPLOYED_COPY = 'header/deployed-copy';
+
+export interface ClientPowers {
+  runsActions: boolean;
+  createsFiles: boolean;
+}
+
+/** Tells what can be done about the findings of an open file. */
+export class RemedyFinder {
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly client: ClientPowers,
+  ) {}
+
+  async forFinding(open: OpenFile, finding: Finding): Promise<{ remedy: Remedy; ticket: Ticket }[]> {
+    const { rule, message, at, fix } = finding;
+    if (rule === DEPLOYED_COPY) return this.forCopy(open);
+    const text = decode(Buffer.from(open.text));
+    const repo = this.repoOf(finding);
+    const remedies: Remedy[] = [
+      ...(fix && at.range
+        ? [{ kind: 'edit' as const, title: fix.title, edits: [{ file: at.file, edits: fix.edits }] }]
+        : []),
+      ...(repo ? [...mapFixesFor(repo, finding), ...actionsFor(repo, finding)] : []),
+      ...(await silenceFor(repo, finding, text)),
+    ];
+    return remedies
+      .filter((remedy) => this.canTake(remedy))
+      .map((remedy) => ({
+        remedy,
+        ticket: { uri: open.uri, rule, message, line: lineOf(finding, text), title: remedy.title },
+      }));
+  }
+
+  forCopy({ uri, real, text }: OpenFile): { remedy: Remedy; ticket: Ticket }[] {
+    return this.workspace.repos().flatMap((repo) => {
+      const copy = repo.copyAt(real);
+      const remedies = copy ? remediesOnCopy(repo, copy, decode(Buffer.from(text)), this.client.runsActions) : [];
+      return remedies.map((remedy) => ({ remedy, ticket: { uri, rule: DEPLOYED_COPY, title: remedy.title } }));
+    });
+  }
+
+  /** Looks at the host again. Undefined where the finding is gone or says something else now. */
+  async redeem({ uri, rule, message, line, title }: Ticket): Promise<Remedy | undefined> {
+    await this.workspace.recheckedReports();
+    const findings = await this.workspace.currentFindingsOf(uri);
+    const open = this.workspace.openFile(uri);
+    if (!open) return undefined;
+    const text = decode(Buffer.from(open.text));
+    const alike = findings.filter(
+      (one) => one.rule === rule && one.message === message && lineOf(one, text)?.[0] === line?.[0],
+    );
+    const finding = alike.length === 1 ? alike[0] : alike.find(({ at }) => at.range?.start.line === line?.[1]);
+    const offers = rule === DEPLOYED_COPY ? this.forCopy(open) : finding ? await this.forFinding(open, finding) : [];
+    return offers.find(({ remedy }) => remedy.title === title)?.remedy;
+  }
+
+  private repoOf({ at, source, dest }: Finding): RepoIndex | undefined {
+    const repos = this.workspace.repos().sort((a, b) => b.root.length - a.root.length);
+    return (
+      repos.find((repo) => source && dest && repo.copyOf({ source, dest })) ??
+      repos.find(({ root, facts }) => isWithin(root, at.file) || facts.orphans.orphans.includes(at.file)) ??
+      repos.find(({ facts }) => facts.agent?.files.has(at.file))
+    );
+  }
+
+  private canTake(remedy: Remedy): boolean {
+    if (remedy.kind === 'run') return this.client.runsActions;
+    const edits = remedy.kind === 'edit' ? remedy.edits : remedy.kind === 'silence' ? remedy.editsFor('') : [];
+    return this.client.createsFiles || !edits.some(({ creates }) => creates);
+  }
+}
+
+function lineOf({ at }: Finding, text: string): Ticket['line'] {
+  const line = at.range?.start.line;
+  // A hash, since the line may hold a secret and clients log what they are sent.
+  return line === undefined ? undefined : [hash('sha256', text.split('\n')[line] ?? '').slice(0, 4), line];
+}

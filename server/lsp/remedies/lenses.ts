@@ -1,0 +1,53 @@
+import type { CodeLens, Command } from 'vscode-languageserver/node';
+import type { Copy } from '../../drift/model';
+import { isDrifted } from '../../engine/inspector';
+import { isRootCopy } from '../../map/root-copy';
+import { wholeLines } from '../../text/place';
+import { withoutIcons } from '../../text/words';
+import { REMEDY_COMMAND, RUN_COMMAND, SHOW_COMMAND, type ClientAction, type RunParams } from './protocol';
+import type { RepoIndex } from '../repo-index';
+import { LOCK_WORDS, stateInWords } from '../state-words';
+import type { OpenFile } from '../uris';
+import type { RemedyFinder } from './finder';
+
+const MAX_COPIES = 5;
+const TOP = wholeLines(0, -1);
+
+/** Above a source, where it deploys; above a deployed copy, the way back. */
+export function lensesOn(
+  open: OpenFile,
+  repos: readonly RepoIndex[],
+  finder: RemedyFinder,
+  runsActions: boolean,
+): CodeLens[] {
+  const onSource = repos.flatMap((repo) =>
+    repo
+      .copiesOf(repo.sourceAt(open.real) ?? '')
+      .slice(0, MAX_COPIES)
+      .flatMap((copy) => [aboutCopy(repo, copy), ...(runsActions ? actionsOn(repo, copy) : [])]),
+  );
+  const onCopy = finder
+    .forCopy(open)
+    .map(({ ticket }) => ({ title: ticket.title, command: REMEDY_COMMAND, arguments: [ticket] }));
+  return [...onSource, ...onCopy].map((command) => ({ range: TOP, command }));
+}
+
+function aboutCopy(repo: RepoIndex, copy: Copy): Command {
+  const { entry, verdict, stat } = copy;
+  const words = [stateInWords(verdict), LOCK_WORDS[repo.lockOf(copy)]].filter(Boolean).join(', ');
+  const title = withoutIcons(`${entry.link ? 'Linked from' : 'Deploys to'} ${repo.facts.show(entry.dest)}: ${words}`);
+  return stat.kind === 'file' ? { title, command: SHOW_COMMAND, arguments: [entry.dest] } : { title, command: '' };
+}
+
+function actionsOn({ root }: RepoIndex, copy: Copy): Command[] {
+  const { entry, verdict, stat } = copy;
+  const run = (title: string, action: ClientAction): Command => {
+    return { title, command: RUN_COMMAND, arguments: [{ action, root, argument: entry.dest } satisfies RunParams] };
+  };
+  const install = entry.installer && isDrifted(copy) ? [run('Install', 'installRootCopy')] : [];
+  return [
+    ...(stat.kind === 'file' ? [run('Compare', 'compare')] : []),
+    ...(verdict.state === 'conflict' ? [run('Merge', 'merge')] : []),
+    ...(isRootCopy(entry) ? install : [run('Deploy', 'deployFile')]),
+  ];
+}

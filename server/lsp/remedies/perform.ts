@@ -1,0 +1,83 @@
+import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver/node';
+import { messageOf } from '../../text/words';
+import type { EditWriter, FileEdit } from '../edits';
+import {
+  ASK_REASON_REQUEST,
+  MARK_SAVED_REQUEST,
+  RUN_REQUEST,
+  type AskReasonParams,
+  type MarkSavedParams,
+  type RunParams,
+} from './protocol';
+import { fileOf } from '../uris';
+import type { Workspace } from '../workspace';
+import type { RemedyFinder, Ticket } from './finder';
+
+export const CHANGED_SINCE = 'That finding has changed since it was shown, so nothing was done.';
+
+/** Carries out a remedy that takes more than one edit by the client. */
+export class Performer {
+  constructor(
+    private readonly connection: Connection,
+    private readonly workspace: Workspace,
+    private readonly finder: RemedyFinder,
+    private readonly writer: EditWriter,
+    private readonly runsActions: boolean,
+  ) {}
+
+  async perform(ticket: Ticket, reason?: string): Promise<void> {
+    try {
+      await this.attempt(ticket, reason);
+    } catch (error) {
+      await this.connection.sendNotification(ShowMessageNotification.type, {
+        type: MessageType.Warning,
+        message: messageOf(error),
+      });
+    }
+  }
+
+  private async attempt(ticket: Ticket, reason: string | undefined): Promise<void> {
+    const remedy = await this.finder.redeem(ticket);
+    switch (remedy?.kind) {
+      case undefined:
+        throw new Error(CHANGED_SINCE);
+      case 'edit':
+        return this.apply(remedy.title, remedy.edits);
+      case 'open':
+        return this.show(remedy.file);
+      case 'run':
+        return this.run({ action: remedy.action, root: remedy.root, argument: remedy.argument });
+      case 'silence': {
+        if (reason !== undefined) return this.apply(remedy.title, remedy.editsFor(reason));
+        const params: AskReasonParams = { rule: remedy.rule };
+        const answer = await this.connection.sendRequest<string | null>(ASK_REASON_REQUEST, params);
+        // The file may have changed while the user thought.
+        return answer?.trim() ? this.attempt(ticket, answer) : undefined;
+      }
+      case 'move': {
+        const before = this.workspace.textVersion;
+        const edits = await remedy.edits();
+        if (before !== this.workspace.textVersion) throw new Error(CHANGED_SINCE);
+        await this.apply(remedy.title, edits);
+        const copy: MarkSavedParams = { file: fileOf(ticket.uri) ?? '' };
+        if (this.runsActions && edits.length > 1) await this.connection.sendRequest(MARK_SAVED_REQUEST, copy);
+        return this.show(edits[0]?.file ?? '', edits[0]?.edits[0]?.range.start.line);
+      }
+    }
+  }
+
+  private async apply(label: string, edits: readonly FileEdit[]): Promise<void> {
+    const { applied } = await this.connection.workspace.applyEdit({ label, edit: this.writer.toWorkspaceEdit(edits) });
+    if (!applied) throw new Error('The editor did not take the edit, so nothing was changed.');
+  }
+
+  private async show(file: string, line?: number): Promise<void> {
+    const at = line === undefined ? undefined : { line, character: 0 };
+    const uri = this.workspace.uriNamer()(file);
+    await this.connection.window.showDocument({ uri, takeFocus: true, selection: at && { start: at, end: at } });
+  }
+
+  private async run(params: RunParams): Promise<void> {
+    await this.connection.sendRequest(RUN_REQUEST, params);
+  }
+}

@@ -1,0 +1,13 @@
+import type { FileEdit } from '../edits';
+import type { ClientAction } from './protocol';
+
+/** One thing that the user can do about a finding, or with a file. */
+export type Remedy = { title: string; isPreferred?: boolean } & (
+  | { kind: 'edit'; edits: FileEdit[] }
+  | { kind: 'open'; file: string }
+  | { kind: 'run'; action: ClientAction; root: string; argument?: string }
+  /** Edits that need a reason from the user. */
+  | { kind: 'silence'; rule: string; editsFor: (reason: string) => FileEdit[] }
+  /** Edits that need git, and so are made only once they are wanted. The first is of the source. */
+  | { kind: 'move'; edits: () => Promise<FileEdit[]> }
+);

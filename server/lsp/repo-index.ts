@@ -1,0 +1,108 @@
+import type { Copy } from '../drift/model';
+import { readLastDeploys } from '../drift/records';
+import type { Examined } from '../engine/doctor';
+import { locksOf, type Inspection } from '../engine/inspector';
+import type { Disk } from '../host/disk';
+import type { LockState } from '../lock/targets';
+import { CONFIG_FILE } from '../map/config/config-file';
+import { expand } from '../map/expand';
+import type { Declaration, Entry } from '../map/model';
+import type { Facts } from '../rules/facts';
+import type { RecordRow } from '../state/record';
+import { groupBy } from '../text/collections';
+import { isWithin } from '../text/paths';
+import { linesOf, type MapLine } from './map-text/lines';
+
+const indexes = new WeakMap<Examined, RepoIndex>();
+
+export function indexOf(examined: Examined): RepoIndex {
+  const index = indexes.get(examined) ?? new RepoIndex(examined.inspection, examined.facts);
+  indexes.set(examined, index);
+  return index;
+}
+
+/** One report, arranged for the editor's questions. Each part is made on first use, since most reports get none. */
+export class RepoIndex {
+  readonly root: string;
+  readonly disk: Disk;
+  readonly configFile: string;
+  readonly lockOf: (copy: Copy) => LockState;
+  private bySource: Map<string, Copy[]> | undefined;
+  private byFile: Map<string | undefined, Declaration[]> | undefined;
+  private readonly lines = new Map<string, MapLine[]>();
+  private lastDeploys: ReturnType<typeof readLastDeploys> | undefined;
+
+  constructor(
+    readonly inspection: Inspection,
+    readonly facts: Facts,
+  ) {
+    this.root = facts.root;
+    this.disk = inspection.checkout.disk;
+    this.configFile = `${facts.root}/${CONFIG_FILE}`;
+    this.lockOf = locksOf(inspection);
+  }
+
+  get scriptFile(): string | undefined {
+    const { script } = this.inspection.map;
+    return script && `${this.root}/${script.source}`;
+  }
+
+  /** The script, the files with entries that it sources, and the config. */
+  get mapFiles(): string[] {
+    return [...new Set([this.scriptFile, this.configFile, ...this.declarationsByFile().keys()])].flatMap(
+      (f) => f ?? [],
+    );
+  }
+
+  /** The map's own name for a file, which may have been opened through a link. */
+  mapFileAt(real: string): string | undefined {
+    return this.mapFiles.find((file) => this.disk.real(file) === real);
+  }
+
+  linesIn(file: string): MapLine[] {
+    const declarations = this.declarationsByFile().get(file) ?? [];
+    const lines = this.lines.get(file) ?? linesOf(declarations, this.disk.text(file).value ?? '');
+    this.lines.set(file, lines);
+    return lines;
+  }
+
+  /** What a line declares, whether or not this host checks it. */
+  entriesOn({ declarations }: MapLine): Entry[] {
+    const view = { root: this.root, disk: this.disk, files: this.inspection.checkout.tracked };
+    return declarations.flatMap((declaration) => expand(declaration, view));
+  }
+
+  copiesOn(line: MapLine): Copy[] {
+    return this.entriesOn(line).flatMap((entry) => this.copyOf(entry) ?? []);
+  }
+
+  copyOf({ source, dest }: Pick<Entry, 'source' | 'dest'>): Copy | undefined {
+    const isAtDest = ({ entry }: Copy): boolean => this.disk.physical(entry.dest) === this.disk.physical(dest);
+    return this.copiesOf(source).find(isAtDest);
+  }
+
+  copiesOf(source: string): Copy[] {
+    this.bySource ??= groupBy(this.inspection.copies, ({ entry }) => entry.source);
+    return this.bySource.get(source) ?? [];
+  }
+
+  copyAt(real: string): Copy | undefined {
+    if (isWithin(this.root, real)) return undefined;
+    return this.inspection.copies.find(({ entry }) => this.disk.physical(entry.dest) === real);
+  }
+
+  /** Repo-relative; undefined for a path outside of the repo. */
+  sourceAt(file: string): string | undefined {
+    return file !== this.root && isWithin(this.root, file) ? file.slice(this.root.length + 1) : undefined;
+  }
+
+  lastDeployOf(dest: string): RecordRow | undefined {
+    const { machine, map } = this.inspection;
+    this.lastDeploys ??= readLastDeploys(this.disk, machine, map.deployHome);
+    return this.lastDeploys(dest);
+  }
+
+  private declarationsByFile(): Map<string | undefined, Declaration[]> {
+    return (this.byFile ??= groupBy(this.inspection.map.declarations(), ({ declaredAt }) => declaredAt?.file));
+  }
+}

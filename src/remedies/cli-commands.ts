@@ -1,0 +1,13 @@
+import type { ClientAction } from '../../server/lsp/remedies/protocol';
+import { CLI_COMMANDS, type CliCommand, FORCE_DEPLOY } from '../commands/catalog';
+
+/** What only a quick fix runs. */
+const VARIANTS: CliCommand[] = [
+  { ...FORCE_DEPLOY, id: 'driftlock.forceDeployFile', onFile: { ifUnsaved: 'Save or revert them first.' } },
+  { id: 'driftlock.fix', title: 'Mend', args: ['doctor', '--fix'] },
+];
+
+/** Undefined for an action that needs no terminal. */
+export function cliCommandFor(action: ClientAction): CliCommand | undefined {
+  return [...CLI_COMMANDS, ...VARIANTS].find(({ id }) => id === `driftlock.${action}`);
+}

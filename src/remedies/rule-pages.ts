@@ -1,0 +1,30 @@
+import { commands, type Diagnostic, Disposable, Uri, workspace } from 'vscode';
+import { EXPLAIN_REQUEST, type ExplainParams } from '../../server/lsp/remedies/protocol';
+import type { LanguageServer } from '../language-server/language-server';
+
+const SCHEME = 'driftlock-rule';
+const SHOW_RULE = 'driftlock.showRule';
+
+/** The server links to a heading of the manual, which VS Code would open as source text at its top. */
+export function withPageLink(diagnostic: Diagnostic): Diagnostic {
+  const { code } = diagnostic;
+  if (typeof code === 'object') {
+    code.target = Uri.from({ scheme: 'command', path: SHOW_RULE, query: JSON.stringify([code.value]) });
+  }
+  return diagnostic;
+}
+
+export function showRulePages(server: LanguageServer): Disposable {
+  return Disposable.from(
+    workspace.registerTextDocumentContentProvider(SCHEME, {
+      provideTextDocumentContent: ({ query: rule }) =>
+        server.request<string>(EXPLAIN_REQUEST, { rule } satisfies ExplainParams),
+    }),
+    commands.registerCommand(SHOW_RULE, (rule: string) =>
+      commands.executeCommand(
+        'markdown.showPreviewToSide',
+        Uri.from({ scheme: SCHEME, path: `/${rule}.md`, query: rule }),
+      ),
+    ),
+  );
+}

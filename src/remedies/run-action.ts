@@ -1,0 +1,19 @@
+import { commands, Uri } from 'vscode';
+import type { RunParams } from '../../server/lsp/remedies/protocol';
+import { GENERATE_HELPER } from '../commands/catalog';
+import { isOnDisk } from '../commands/choose-file';
+import type { CliTasks } from '../commands/cli-tasks';
+import { confirmOverwrite } from '../commands/confirm-overwrite';
+import { askHelperOptions } from '../commands/helper-options';
+import { cliCommandFor } from './cli-commands';
+
+/** Like the palette's commands, but the server has chosen the repo and the argument. */
+export async function runAction(tasks: CliTasks, { action, root, argument }: RunParams): Promise<void> {
+  const command = cliCommandFor(action);
+  if (!command) return commands.executeCommand(`driftlock.${action}`, Uri.file(argument ?? root));
+  if (command.onFile && !isOnDisk(argument, command.onFile.ifUnsaved)) return;
+  if (command.args.includes('--force') && !(await confirmOverwrite(root, argument))) return;
+  const given = argument === undefined ? [] : ['--', argument];
+  const args = command === GENERATE_HELPER ? await askHelperOptions(root) : given;
+  if (args) await tasks.run(command, root, args);
+}
