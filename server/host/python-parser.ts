@@ -28,11 +28,12 @@ async function load(): Promise<PythonParser> {
     const shipped = path.join(__dirname, name);
     return __filename.endsWith('.ts') ? requireHere.resolve(PARSER_FILES[name]) : shipped;
   };
-  // V8 would optimise the grammar in the background, and the process could not exit until it had finished.
-  (await import('node:v8')).setFlagsFromString('--liftoff-only');
   const wasmBinary = new Uint8Array(fs.readFileSync(locate('web-tree-sitter.wasm'))).buffer;
   const { Edit, Language, Parser } = requireHere(locate('web-tree-sitter.cjs')) as typeof TreeSitter;
   await Parser.init({ wasmBinary });
+  // V8 would optimise the grammar's huge lexer in the background, and the process could not exit until it had finished.
+  // The runtime, which is loaded by now, has small functions and does most of the work, so it is still optimised.
+  (await import('node:v8')).setFlagsFromString('--liftoff-only');
   const parser = new Parser().setLanguage(await Language.load(fs.readFileSync(locate('tree-sitter-python.wasm'))));
   let last: { text: string; tree: TreeSitter.Tree } | undefined;
   return (text) => {
@@ -63,8 +64,12 @@ function editBetween(before: string, after: string): ConstructorParameters<typeo
     tail++;
   if (head + tail < Math.max(WORTH_REUSING, after.length) / 2) return undefined;
   const pointAt = (text: string, index: number): TreeSitter.Point => {
-    const lines = text.slice(0, index).split('\n');
-    return { row: lines.length - 1, column: lines.at(-1)?.length ?? 0 };
+    let [row, lineStart] = [0, 0];
+    for (let at = text.indexOf('\n'); at !== -1 && at < index; at = text.indexOf('\n', lineStart)) {
+      row++;
+      lineStart = at + 1;
+    }
+    return { row, column: index - lineStart };
   };
   const [oldEndIndex, newEndIndex] = [before.length - tail, after.length - tail];
   return {

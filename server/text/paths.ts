@@ -6,6 +6,11 @@ export function isWithin(directory: string, path: string): boolean {
   );
 }
 
+/** Whether `path.normalize` would leave it as it is. Nearly every path is so, and the test is far quicker. */
+export function isNormal(path: string): boolean {
+  return !/\/\/|(^|\/)\.\.?(\/|$)/.test(path);
+}
+
 export function expandTilde(path: string, home: string): string {
   return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
 }

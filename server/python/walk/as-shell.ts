@@ -36,7 +36,10 @@ export function asShell(call: Call, names: Names): string | undefined {
     const given = call.argument(0, 'args');
     const [command = given] = given?.type === 'identifier' ? names.valuesOf(given) : [];
     if (command?.type === 'list' || command?.type === 'tuple') {
-      return command.namedChildren.flatMap((item) => (item.type === 'comment' ? [] : word(item))).join(' ');
+      return command.namedChildren
+        .filter(({ type }) => type !== 'comment')
+        .map(word)
+        .join(' ');
     }
     const split = command?.type === 'call' && /^shlex\.split\(/.test(command.text);
     return textOf(split ? (command.lastChild?.firstNamedChild ?? undefined) : given, names);

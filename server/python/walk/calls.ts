@@ -6,13 +6,18 @@ export function spanOf(node: PythonNode): Span {
   return { start: node.startIndex, end: node.endIndex };
 }
 
+interface Arguments {
+  positional: PythonNode[];
+  named: PythonNode[];
+}
+
 export class Call {
   /** With imports resolved: `os.path.join`. */
   readonly name: string;
   /** The last part of the name. */
   readonly method: string;
   private readonly callee: PythonNode;
-  private given: PythonNode[] | undefined;
+  private given: Arguments | undefined;
 
   constructor(
     readonly node: PythonNode,
@@ -29,19 +34,28 @@ export class Call {
   }
 
   get positional(): PythonNode[] {
-    return this.all.filter(({ type }) => type !== 'keyword_argument' && type !== 'comment');
+    return this.arguments.positional;
   }
 
   /** By its position, or else its keyword. */
   argument(index: number, keyword?: string): PythonNode | undefined {
-    const named = (): PythonNode | undefined =>
-      this.all.find((node) => node.type === 'keyword_argument' && node.firstNamedChild?.text === keyword);
-    return this.positional[index] ?? named()?.childForFieldName('value') ?? undefined;
+    const { positional, named } = this.arguments;
+    return (
+      positional[index] ??
+      named.find((node) => node.firstNamedChild?.text === keyword)?.childForFieldName('value') ??
+      undefined
+    );
   }
 
-  private get all(): PythonNode[] {
+  /** Sorted once, since each look at a node is a call into the parser. */
+  private get arguments(): Arguments {
     if (this.given) return this.given;
+    const given: Arguments = { positional: [], named: [] };
     const list = this.node.childForFieldName('arguments');
-    return (this.given = list?.type === 'argument_list' ? list.namedChildren : list ? [list] : []);
+    for (const node of list?.type === 'argument_list' ? list.namedChildren : list ? [list] : []) {
+      const { type } = node;
+      if (type !== 'comment') (type === 'keyword_argument' ? given.named : given.positional).push(node);
+    }
+    return (this.given = given);
   }
 }

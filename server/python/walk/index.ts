@@ -2,9 +2,10 @@ import { parseShell } from '../../shell/syntax';
 import { walkShell } from '../../shell/walk';
 import type { Arg, Invocation, Setting } from '../../shell/walk/model';
 import { argOf } from '../../shell/walk/plain-text';
+import { collect } from '../../text/collections';
 import type { PythonNode } from '../syntax';
 import { asShell } from './as-shell';
-import { Call, spanOf } from './calls';
+import { type Call, spanOf } from './calls';
 import { Names, NAMING_NODES } from './names';
 import { textOf } from './values';
 
@@ -23,9 +24,9 @@ export class PythonWalk {
     // A pass over the tree costs a quarter of its parse, so one serves all.
     const nodes = root.descendantsOfType([...NAMING_NODES, 'call']).map((node) => ({ node, type: node.type }));
     const nodesOf = (...types: string[]): PythonNode[] =>
-      nodes.flatMap(({ node, type }) => (types.includes(type) ? node : []));
+      nodes.filter(({ type }) => types.includes(type)).map(({ node }) => node);
     this.names = new Names(nodesOf);
-    this.calls = nodesOf('call').map((node) => new Call(node, this.names));
+    this.calls = nodesOf('call').map((node) => this.names.callAt(node));
   }
 
   argOf(node: PythonNode): Arg {
@@ -34,7 +35,7 @@ export class PythonWalk {
 
   /** The commands that it runs, and its file operations as the commands that do the same. */
   invocations(): Invocation[] {
-    return this.calls.flatMap((call) => {
+    return collect(this.calls, (call) => {
       const code = asShell(call, this.names);
       if (code === undefined) return [];
       return walkShell({ text: this.text, script: parseShell(code) }, spanOf(call.node)).invocations;
@@ -71,7 +72,7 @@ export class PythonWalk {
     let node: PythonNode | null | undefined = value;
     for (let steps = 0; node && steps < LONGEST_CHAIN; steps++) {
       if (node.type === 'call') {
-        const call: Call = new Call(node, this.names);
+        const call: Call = this.names.callAt(node);
         origins.push(call);
         node = PASSES_DATA_ON.test(call.name) ? call.argument(0) : call.receiver;
       } else if (node.type === 'identifier') node = this.names.valuesOf(node)[0];

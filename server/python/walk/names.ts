@@ -1,6 +1,8 @@
 import { plainText } from '../../shell/walk/plain-text';
+import { groupBy } from '../../text/collections';
 import type { Span } from '../../text/span';
 import type { PythonNode } from '../syntax';
+import { Call } from './calls';
 
 export interface Binding {
   name: string;
@@ -15,18 +17,41 @@ export interface Binding {
 /** A function, with its bounds kept, since each look at a node is a call into the parser. */
 interface Holder extends Span {
   node: PythonNode;
+  outer: Holder | undefined;
+  /** The words of its parameter list, once they were asked for. */
+  parameters?: string[];
 }
 
+const IMPORTS_BY_CALL = /^(?:__import__|importlib\.import_module)\(["']([\w.]+)["']\)/;
 const IMPORTS = ['import_statement', 'import_from_statement'];
 const ASSIGNMENTS = ['assignment', 'augmented_assignment', 'as_pattern'];
 
 /** The types of the nodes that `Names` is made from. */
 export const NAMING_NODES = [...IMPORTS, ...ASSIGNMENTS, 'function_definition'];
 
+/** The function that began last before an offset, or the nearest around it that has not ended there. */
+function stillOpen(latest: Holder | undefined, offset: number): Holder | undefined {
+  let holder = latest;
+  while (holder && holder.end <= offset) holder = holder.outer;
+  return holder;
+}
+
+/** The definitions come in the order of the text. */
+function holdersOf(definitions: readonly PythonNode[]): Holder[] {
+  const holders: Holder[] = [];
+  for (const node of definitions) {
+    const { startIndex: start, endIndex: end } = node;
+    holders.push({ node, start, end, outer: stillOpen(holders.at(-1), start), parameters: undefined });
+  }
+  return holders;
+}
+
 /** What the names of a module stand for: its imports and its assignments. */
 export class Names {
   private readonly imported = new Map<string, string>();
+  private readonly calls = new Map<number, Call>();
   private functions: Holder[] | undefined;
+  private readonly byHolder = new Map<string, Map<Holder | undefined, Binding[]>>();
   private assigned: Map<string, Binding[]> | undefined;
 
   constructor(private readonly nodesOf: (...types: string[]) => PythonNode[]) {
@@ -41,18 +66,29 @@ export class Names {
 
   /** `sp.run` is `subprocess.run` after `import subprocess as sp`. */
   qualified(node: PythonNode): string {
-    return plainText(node.text)
-      .replace(/^(?:__import__|importlib\.import_module)\(["']([\w.]+)["']\)/, '$1')
-      .replace(/^\w+/, (first) => this.imported.get(first) ?? first);
+    const written = plainText(node.text).replace(IMPORTS_BY_CALL, '$1');
+    const first = /^\w*/.exec(written)?.[0] ?? '';
+    const imported = first ? this.imported.get(first) : undefined;
+    return imported === undefined ? written : imported + written.slice(first.length);
   }
 
+  /** One for each node, so that its name and arguments are read once. */
+  callAt(node: PythonNode): Call {
+    const call = this.calls.get(node.id) ?? new Call(node, this);
+    this.calls.set(node.id, call);
+    return call;
+  }
+
+  /** The innermost. */
   functionAround({ startIndex }: PythonNode): Holder | undefined {
-    this.functions ??= this.nodesOf('function_definition').map((node) => ({
-      node,
-      start: node.startIndex,
-      end: node.endIndex,
-    }));
-    return this.functions.findLast(({ start, end }) => start <= startIndex && startIndex < end);
+    const functions = (this.functions ??= holdersOf(this.nodesOf('function_definition')));
+    let [low, high] = [0, functions.length];
+    while (low < high) {
+      const middle = (low + high) >> 1;
+      if ((functions[middle]?.start ?? 0) <= startIndex) low = middle + 1;
+      else high = middle;
+    }
+    return stillOpen(functions[low - 1], startIndex);
   }
 
   get bindings(): ReadonlyMap<string, readonly Binding[]> {
@@ -82,10 +118,12 @@ export class Names {
     const all = this.bindings.get(name);
     if (!all) return [];
     const holder = this.functionAround(use);
-    let visible = all.filter((binding) => binding.holder === holder && binding.end <= startIndex);
+    const byHolder = this.byHolder.get(name) ?? groupBy(all, (binding) => binding.holder);
+    this.byHolder.set(name, byHolder);
+    let visible = byHolder.get(holder)?.filter(({ end }) => end <= startIndex) ?? [];
     if (visible.length === 0 && holder) {
-      const isParameter = holder.node.childForFieldName('parameters')?.text.split(/\W+/).includes(name);
-      visible = isParameter ? [] : all.filter((binding) => !binding.holder);
+      holder.parameters ??= holder.node.childForFieldName('parameters')?.text.split(/\W+/);
+      visible = holder.parameters?.includes(name) ? [] : (byHolder.get(undefined) ?? []);
     }
     const first = visible.findLastIndex(({ appends }) => !appends);
     return first < 0 ? [] : visible.slice(first).map(({ value }) => value);

@@ -2,11 +2,13 @@
 import { HOME, OWN_PATH } from '../../shell/walk/model';
 import { unescaped } from '../../shell/walk/output';
 import type { PythonNode } from '../syntax';
-import { Call } from './calls';
+import type { Call } from './calls';
 import type { Names } from './names';
 
 const UNKNOWN = '${_}';
 const MOST_STEPS = 200;
+/** With no prefix and no escape, so that its parts need not be asked for. */
+const PLAIN_STRING = /^("[^"\\\n]*"|'[^'\\\n]*')$/;
 const JOINS_PATHS = /^(os\.path\.join|pathlib\.(Pure|Posix)?Path|Path)$/;
 const KEEPS_ARGUMENT = /^(str|os\.fspath|os\.path\.(abspath|realpath|normpath)|textwrap\.dedent|(sqlalchemy\.)?text)$/;
 const KEEPS_RECEIVER = /^(resolve|absolute|as_posix|strip|decode|encode)$/;
@@ -15,10 +17,13 @@ export function textOf(root: PythonNode | undefined, names: Names): string {
   let steps = 0;
 
   const ofString = (node: PythonNode): string => {
-    const isRaw = /^\w?r/i.test(node.firstChild?.text ?? '');
+    const { text: written } = node;
+    if (PLAIN_STRING.test(written)) return written.slice(1, -1);
+    const isRaw = /^\w?r/i.test(written);
     const ofPart = (part: PythonNode): string => {
-      if (part.type === 'interpolation') return of(part.firstNamedChild);
-      if (part.type !== 'string_content') return '';
+      const { type } = part;
+      if (type === 'interpolation') return of(part.firstNamedChild);
+      if (type !== 'string_content') return '';
       return isRaw ? part.text : unescaped(part.text).replace(/\\(["'\\])/g, '$1');
     };
     return node.namedChildren.map(ofPart).join('');
@@ -77,7 +82,7 @@ export function textOf(root: PythonNode | undefined, names: Names): string {
       case 'boolean_operator':
         return ofOperator(node);
       case 'call':
-        return ofCall(new Call(node, names));
+        return ofCall(names.callAt(node));
       case 'identifier': {
         const { text: name } = node;
         if (name === '__file__') return OWN_PATH;

@@ -1,17 +1,22 @@
 import { spanOf } from '../../python/walk/calls';
 import type { Invocation } from '../../shell/walk/model';
 import { optionsOf } from '../../shell/walk/options';
+import { collect } from '../../text/collections';
 import type { Span } from '../../text/span';
 import type { Hit, Lint } from '../lint';
-import { altersContent, changesOf } from './reading/changes';
+import { altersContent, type Change } from './reading/changes';
 import { belowHome } from './reading/homes';
 import { RUNS_SQL, runsSql, sqlDamage } from './reading/sql';
-import { commandsOf, distinct, pythonWith } from './reading/walks';
+import { changesByCommand, commandsOf, distinct, pythonWith } from './reading/walks';
 
 const SYSTEM_DIRECTORY =
   /^\/(s?bin|boot|dev|etc(\/(ssh|systemd))?|home|lib(32|64)?|opt|proc|srv|sys|usr(\/local)?(\/(s?bin|lib(64)?|share))?|var(\/(lib|log))?|System|Library|Users|Applications)$/;
 const DISK =
   /^\/dev\/([hsv]d[a-z$]|xvd[a-z]|nvme\d|mmcblk\d|r?disk[\d/]|md\d|dm-\d|mapper\/|\$\{\w*(DISK|DRIVE)\w*\})/i;
+const CHANGES_RIGHTS = /^ch(mod|own|grp)$/;
+const FORMATS = /^(mkfs(\.\w+)?|mke2fs|newfs(_\w+)?)$/;
+const RUNS_IN_CONTAINER = /^(docker|podman|kubectl)$/;
+const ON_AN_IMAGE = /\.(img|raw|iso|qcow2)$|^\/tmp\//;
 const SQL_CLIENT = /^(psql|mysql|mariadb|sqlite3?|duckdb|clickhouse(-client)?)$/;
 
 /** What a path is, where it or all in it must not go. */
@@ -24,11 +29,11 @@ function vitalPlace(path: string): string | undefined {
   return /^\/\.(ssh|gnupg|hermes)$/.test(inHome ?? '') ? "a home's keys or agent state" : undefined;
 }
 
-function recursiveDamage(command: Invocation): string | undefined {
+function recursiveDamage(command: Invocation, changes: readonly Change[]): string | undefined {
   const isRemoval = command.name === 'rm';
-  if (!isRemoval && !/^ch(mod|own|grp)$/.test(command.name)) return undefined;
+  if (!isRemoval && !CHANGES_RIGHTS.test(command.name)) return undefined;
   if (!optionsOf(command.args).has('R', 'recursive', ...(isRemoval ? ['r'] : []))) return undefined;
-  const paths = changesOf(command).flatMap((change) => (altersContent(change) ? [] : change.path));
+  const paths = changes.filter((change) => !altersContent(change)).map(({ path }) => path);
   // Taking one's own home back is routine.
   const place = paths
     .filter((path) => isRemoval || belowHome(path) === undefined)
@@ -37,13 +42,11 @@ function recursiveDamage(command: Invocation): string | undefined {
   return place && (isRemoval ? `deletes ${place}` : `changes the rights on all of ${place}`);
 }
 
-function diskDamage(command: Invocation): string | undefined {
-  const { name, args } = command;
-  const isOnImage = args.some(({ text }) => /\.(img|raw|iso|qcow2)$|^\/tmp\//.test(text));
+function diskDamage({ name, args }: Invocation, changes: readonly Change[]): string | undefined {
   if (
-    /^(mkfs(\.\w+)?|mke2fs|newfs(_\w+)?)$/.test(name) &&
+    FORMATS.test(name) &&
     args.some(({ text }) => !text.startsWith('-')) &&
-    !isOnImage
+    !args.some(({ text }) => ON_AN_IMAGE.test(text))
   ) {
     return 'makes a new file system over what a device holds';
   }
@@ -51,7 +54,7 @@ function diskDamage(command: Invocation): string | undefined {
     name === 'blkdiscard' ||
     (name === 'wipefs' && optionsOf(args).has('a', 'all')) ||
     (name === 'diskutil' && /^(erase|zero)/i.test(args[0]?.text ?? ''));
-  const writes = changesOf(command).some((it) => DISK.test(it.path) && (altersContent(it) || name === 'shred'));
+  const writes = changes.some((it) => DISK.test(it.path) && (altersContent(it) || name === 'shred'));
   return erases || writes ? 'writes straight to a disk' : undefined;
 }
 
@@ -61,9 +64,9 @@ function isWorldWritable(mode: string): boolean {
   return /(^|,)[ug]*[ao][ugoa]*[+=][rxX]*w/.test(mode) && !/t|o-w/.test(mode);
 }
 
-function modeDamage(command: Invocation): string | undefined {
-  const opens = changesOf(command).some(
-    ({ mode = '', path }) => isWorldWritable(mode) && !/\/dev\/(null|tty|zero)/.test(path),
+function modeDamage(changes: readonly Change[]): string | undefined {
+  const opens = changes.some(
+    ({ mode, path }) => mode !== undefined && isWorldWritable(mode) && !/\/dev\/(null|tty|zero)/.test(path),
   );
   return opens ? 'lets every user write a file' : undefined;
 }
@@ -76,19 +79,27 @@ function forkBomb({ name, functions, stdin }: Invocation, previous: Invocation |
 function forcePush({ name, args }: Invocation): string | undefined {
   if (name !== 'git') return undefined;
   const [verb, ...rest] = optionsOf(args, 'C c', true).operands;
+  if (verb?.text !== 'push') return undefined;
   const forces = rest.some(({ text }) => /^(--force|-[a-z]*f[a-z]*|\+.+)$/.test(text));
-  const isDryRun = optionsOf(rest).has('n', 'dry-run');
-  return verb?.text === 'push' && forces && !isDryRun ? "force-pushes, which can discard others' commits" : undefined;
+  return forces && !optionsOf(rest).has('n', 'dry-run') ? "force-pushes, which can discard others' commits" : undefined;
 }
 
 function databaseDamage({ name, args, stdin }: Invocation): string | undefined {
   if (name === 'dropdb') return 'drops an SQL database';
-  const client = /^(docker|podman|kubectl)$/.test(name) ? args.find(({ text }) => SQL_CLIENT.test(text))?.text : name;
+  const client = RUNS_IN_CONTAINER.test(name) ? args.find(({ text }) => SQL_CLIENT.test(text))?.text : name;
   if (!SQL_CLIENT.test(client ?? '')) return undefined;
   return [...args, stdin].map((arg) => sqlDamage(arg?.text.replace(/^--\w+=|^-[ce]/, '') ?? '')).find(Boolean);
 }
 
-const CHECKS = [recursiveDamage, diskDamage, modeDamage, forcePush, databaseDamage];
+function damageBy(command: Invocation, changes: readonly Change[]): string | undefined {
+  return (
+    recursiveDamage(command, changes) ??
+    diskDamage(command, changes) ??
+    modeDamage(changes) ??
+    forcePush(command) ??
+    databaseDamage(command)
+  );
+}
 
 function hitFor(span: Span, damage: string | undefined): Hit[] {
   if (damage === undefined) return [];
@@ -103,9 +114,10 @@ export const destructive: Lint = {
   details:
     'That is a recursive delete of the root, a home or a system directory; `mkfs`; a raw disk write; a world-writable mode; a fork bomb; a force push; an SQL drop, or a delete with no condition. Removing a build or temporary directory is normal, and so is `--force-with-lease`. A path that the text does not give is not judged.',
   lint(file) {
-    const ofCommands = commandsOf(file).flatMap((command, index, all) => {
-      if (command.callsFunction) return hitFor(command.span, forkBomb(command, all[index - 1]));
-      return hitFor(command.span, CHECKS.map((check) => check(command)).find(Boolean));
+    const [commands, changes] = [commandsOf(file), changesByCommand(file)];
+    const ofCommands = collect(commands, (command, index) => {
+      if (command.callsFunction) return hitFor(command.span, forkBomb(command, commands[index - 1]));
+      return hitFor(command.span, damageBy(command, changes[index] ?? []));
     });
     const python = /drop|delete|truncate/i.test(file.text) ? pythonWith(file, RUNS_SQL) : undefined;
     const ofQueries = python?.calls.filter(runsSql).flatMap((call) => {

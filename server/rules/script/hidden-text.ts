@@ -1,5 +1,6 @@
 import type { Arg } from '../../shell/walk/model';
 import { isPlainAscii } from '../../shell/walk/plain-text';
+import { collect } from '../../text/collections';
 import type { Hit, Lint, LintedFile } from '../lint';
 import { authorityOf, URL_START } from './reading/addresses';
 import { endpointsOf } from './reading/network';
@@ -38,9 +39,9 @@ function lookAlikes(file: LintedFile): Hit[] {
   const commands = commandsOf(file);
   const python = pythonWith(file, /:\/\//);
   const urls = python?.strings(/:\/\//).map((node) => python.argOf(node)) ?? [];
-  const addresses = [...commands.flatMap(endpointsOf), ...urls.filter(({ text }) => URL_START.test(text))];
+  const addresses = [...collect(commands, endpointsOf), ...urls.filter(({ text }) => URL_START.test(text))];
   return [
-    ...commands.flatMap(({ head }) => hitIf('command', (head.disguise ?? head.text).split('/').slice(-1), head)),
+    ...collect(commands, ({ head }) => hitIf('command', (head.disguise ?? head.text).split('/').slice(-1), head)),
     ...addresses.flatMap((arg) => hitIf('host', authorityOf(arg.disguise ?? arg.text).split('.'), arg)),
   ];
 }

@@ -1,4 +1,5 @@
 import type { Arg } from '../../shell/walk/model';
+import { collect } from '../../text/collections';
 import type { Hit, Lint, LintedFile } from '../lint';
 import { hostOf, reachOf, URL_START } from './reading/addresses';
 import { endpointsOf } from './reading/network';
@@ -9,7 +10,10 @@ const CONNECTS = /^(HTTPS?Connection|create_connection|connect)$/;
 /** The addresses that the file holds, whether or not we see them used. */
 function heldAddresses(file: LintedFile): Arg[] {
   const python = pythonWith(file, /:\/\/|HTTPS?Connection|\bsocket\b/);
-  if (!python) return shellWalkOf(file).settings.flatMap(({ value }) => (URL_START.test(value.text) ? value : []));
+  if (!python)
+    return shellWalkOf(file)
+      .settings.map(({ value }) => value)
+      .filter(({ text }) => URL_START.test(text));
   const urls = python
     .strings(/^\w*["']+\w+:\/\//)
     .map((node) => python.argOf(node.parent?.type === 'binary_operator' ? node.parent : node));
@@ -39,7 +43,7 @@ export const metadataUrl: Lint = {
   details:
     "The metadata service gives the host's cloud credentials to whoever asks, and an agent's URL check does not see what its scripts fetch. Decimal, octal, hex and IPv6-wrapped forms are read. Loopback is normal, and so is naming the address in a firewall rule. Driftlock never contacts an address.",
   lint(file) {
-    const used = commandsOf(file).flatMap(endpointsOf);
+    const used = collect(commandsOf(file), endpointsOf);
     const hosts = new Set(used.map(({ text }) => hostOf(text)));
     return distinct([...used, ...heldAddresses(file).filter(({ text }) => !hosts.has(hostOf(text)))].flatMap(hitFor));
   },

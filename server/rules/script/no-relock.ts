@@ -1,4 +1,5 @@
 import { isUnknown, type Invocation } from '../../shell/walk/model';
+import { collect } from '../../text/collections';
 import type { Hit, Lint } from '../lint';
 import { changesOf, pathOf } from './reading/changes';
 import { flagChangeOf } from './reading/flags';
@@ -82,7 +83,7 @@ export const noRelock: Lint = {
     'A deploy that fails halfway then leaves the enforcement files writable. A `trap … EXIT` that locks, set before the first command that can fail, covers every way out; in Python, a `finally` does. The helper itself is exempt.',
   lint(file) {
     const commands = commandsOf(file);
-    const unlocks = commands.flatMap((command, at) => (verbOf(command) === 'unlock' ? { command, at } : []));
+    const unlocks = collect(commands, (command, at) => (verbOf(command) === 'unlock' ? [{ command, at }] : []));
     if (unlocks.length === 0) return [];
     const traps = relockingTraps(commands);
     const isPython = file.language === 'python';

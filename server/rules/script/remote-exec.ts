@@ -3,12 +3,13 @@ import { type Call, spanOf } from '../../python/walk/calls';
 import type { Arg, Invocation } from '../../shell/walk/model';
 import { encodingRead } from '../../shell/walk/output';
 import { programOf } from '../../shell/walk/programs';
+import { collect } from '../../text/collections';
 import type { Span } from '../../text/span';
 import type { Hit, Lint, LintedFile } from '../lint';
 import { hostOf, reachOf } from './reading/addresses';
-import { changesOf, pathOf } from './reading/changes';
+import { pathOf } from './reading/changes';
 import { endpointsOf, isClient } from './reading/network';
-import { commandsOf, distinct, pythonWith } from './reading/walks';
+import { changesByCommand, commandsOf, distinct, pythonWith } from './reading/walks';
 
 type Origin = 'downloaded' | 'decoded';
 
@@ -64,9 +65,10 @@ function isRemoteShell(command: Invocation): boolean {
   return /^(ba|z|da)?sh$/.test(name) && outputs.some(({ text }) => /^\/dev\/(tcp|udp)\//.test(text));
 }
 
-function inCommands(commands: readonly Invocation[]): Hit[] {
+function inCommands(linted: LintedFile): Hit[] {
+  const changes = changesByCommand(linted);
   const unchecked = new Map<string, Origin>();
-  return commands.flatMap((command) => {
+  return collect(commandsOf(linted), (command, index) => {
     const { head, name, span } = command;
     if (VERIFIES.test(name) || (name === 'openssl' && command.args[0]?.text === 'dgst')) unchecked.clear();
     const { code, file = head.text.includes('/') || head.from ? head : undefined } = programOf(command) ?? {};
@@ -77,7 +79,7 @@ function inCommands(commands: readonly Invocation[]): Hit[] {
       (file && unchecked.get(pathOf(command, file))) ??
       (inline ? (inline[3] ? 'decoded' : 'downloaded') : isRemoteShell(command) ? 'downloaded' : undefined);
 
-    for (const { how, path } of changesOf(command)) {
+    for (const { how, path } of changes[index] ?? []) {
       const written = how === 'write' && !path.startsWith('/dev/') ? originOfOutput(command, 0) : undefined;
       if (written) unchecked.set(path, written);
     }
@@ -93,7 +95,7 @@ function inPython(file: LintedFile): Hit[] {
     const url = PYTHON_DOWNLOAD.test(call.name) ? call.argument(0, 'url') : undefined;
     return url && !isLoopback(python.argOf(url).text) ? 'downloaded' : undefined;
   };
-  return python.calls.flatMap((call) => {
+  return collect(python.calls, (call) => {
     const code = /^(exec|eval)$/.test(call.name) || RUNS_A_COMMAND.test(call.name) ? call.argument(0) : undefined;
     return hitFor(spanOf(call.node), code && python.originsOf(code).map(originOfCall).find(Boolean));
   });
@@ -105,5 +107,5 @@ export const remoteExec: Lint = {
   summary: 'Downloaded or decoded text is run.',
   details:
     'It is piped to an interpreter, given to `eval`, `source`, `sh -c` or `exec`, or saved and run with no checksum in between. What runs is then not what was reviewed. A shell whose input is a network connection counts too. A download from this host (loopback) is normal.',
-  lint: (file) => distinct([...inCommands(commandsOf(file)), ...inPython(file)]),
+  lint: (file) => distinct([...inCommands(file), ...inPython(file)]),
 };

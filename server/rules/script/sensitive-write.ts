@@ -1,8 +1,9 @@
 import type { Invocation } from '../../shell/walk/model';
+import { collect } from '../../text/collections';
 import type { Hit, Lint } from '../lint';
-import { altersContent, type Change, changesOf } from './reading/changes';
+import { altersContent, type Change } from './reading/changes';
 import { belowHome } from './reading/homes';
-import { commandsOf, distinct } from './reading/walks';
+import { changesIn, commandsOf, distinct } from './reading/walks';
 
 const SSH_FILE = /\/\.ssh\/(?!.*\.(bak|old|tmp)$)|^\/etc\/ssh\/sshd?_config(\.d\/[^/]+)?$/;
 const HOME_START_UP =
@@ -31,7 +32,7 @@ export const sensitiveWrite: Lint = {
     'The first three outlast the script and widen what later sessions may do. A credential file made under the usual umask is readable by every user; `umask 077` before it, or a `chmod` of it, passes.',
   lint(file) {
     const commands = commandsOf(file);
-    const changes = commands.flatMap(changesOf);
+    const changes = changesIn(file);
     const hasMode = ({ path }: Change): boolean =>
       commands.some(isPrivateUmask) || changes.some((other) => other.path === path && other.mode !== undefined);
     const hitFor = (change: Change): Hit[] => {
@@ -45,6 +46,6 @@ export const sensitiveWrite: Lint = {
       const remedy = 'Set `umask 077` first, or create the file with mode 600.';
       return [{ span: by.span, message: 'this writes a credential file with no mode, so others may read it.', remedy }];
     };
-    return distinct(changes.filter(altersContent).flatMap(hitFor));
+    return distinct(collect(changes.filter(altersContent), hitFor));
   },
 };

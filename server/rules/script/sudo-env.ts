@@ -1,6 +1,6 @@
 import { isSetting } from '../../shell/walk/unwrap';
 import type { Lint } from '../lint';
-import { commandsOf, distinct } from './reading/walks';
+import { commandsOf, distinct, isUnderSudo } from './reading/walks';
 
 export const sudoEnv: Lint = {
   id: 'script/sudo-env',
@@ -11,6 +11,7 @@ export const sudoEnv: Lint = {
   lint: (file) =>
     distinct(
       commandsOf(file)
+        .filter(isUnderSudo)
         .flatMap(({ wrappers }) =>
           wrappers.flatMap(({ name, args }) => (name === 'sudo' && args.find(isSetting)) || []),
         )

@@ -2,7 +2,7 @@ import type { Invocation } from '../../shell/walk/model';
 import { optionsOf } from '../../shell/walk/options';
 import type { Lint } from '../lint';
 import { type Change, changesOf, pathOf } from './reading/changes';
-import { commandsOf, distinct } from './reading/walks';
+import { changesIn, commandsOf, distinct } from './reading/walks';
 
 /** sudo skips a name in sudoers.d that holds a dot or ends in `~`, so such a file is not live. */
 const LIVE = /^(\/private|\/usr\/local)?\/etc\/sudoers(\.d(\/[^/.]*[^/.~])?)?$/;
@@ -45,9 +45,8 @@ export const sudoersWrite: Lint = {
   details:
     'One bad line there can lock everyone out of sudo, or drop the grants of another tool. An installer should only read the policy, and fail if its grant is absent. The one script that owns the policy backs it up, checks the result with `visudo -c` and restores it on failure. Installing a draft that `visudo -cf` has checked passes too.',
   lint(file) {
-    const commands = commandsOf(file);
-    const changes = commands.flatMap(changesOf).filter(({ path, by }) => LIVE.test(path) && by.name !== 'mkdir');
-    const guarded = changes.length > 0 ? guardedPaths(commands) : undefined;
+    const changes = changesIn(file).filter(({ path, by }) => LIVE.test(path) && by.name !== 'mkdir');
+    const guarded = changes.length > 0 ? guardedPaths(commandsOf(file)) : undefined;
     return distinct(
       changes
         .filter(({ path }) => !guarded?.has(path))

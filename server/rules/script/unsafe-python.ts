@@ -1,5 +1,6 @@
 import type { PythonWalk } from '../../python/walk';
 import { type Call, spanOf } from '../../python/walk/calls';
+import { collect } from '../../text/collections';
 import type { Hit, Lint } from '../lint';
 import { RUNS_SQL, runsSql } from './reading/sql';
 import { distinct, pythonWith } from './reading/walks';
@@ -49,8 +50,6 @@ function dynamicCode(call: Call, python: PythonWalk): Verdict {
   };
 }
 
-const CHECKS = [unpickling, yamlLoad, builtSql, dynamicCode];
-
 export const unsafePython: Lint = {
   id: 'script/unsafe-python',
   level: 'warning',
@@ -60,9 +59,9 @@ export const unsafePython: Lint = {
   lint(file) {
     const python = pythonWith(file, WORDS);
     if (!python) return [];
-    const hits = python.calls.flatMap((call) => {
-      const verdict = CHECKS.map((check) => check(call, python)).find(Boolean);
-      return verdict ? { ...verdict, span: spanOf(call.node) } : [];
+    const hits = collect(python.calls, (call) => {
+      const verdict = unpickling(call) ?? yamlLoad(call, python) ?? builtSql(call, python) ?? dynamicCode(call, python);
+      return verdict ? [{ ...verdict, span: spanOf(call.node) }] : [];
     });
     // One cause gives one finding.
     const reported = hits.some(({ level }) => level) ? remoteExec.lint(file).map(({ span }) => span.start) : [];

@@ -5,6 +5,7 @@ import { type Context, DIRECTORY, ERREXIT, newUnknown } from './context';
 import { type Arg, HOME, type Invocation } from './model';
 import { resolve, resolveWords } from './resolve';
 
+const SETS_SOMETHING = /^(cd|pushd|popd|set|shift|unset|read|mapfile|readarray|getopts|printf)$/;
 const MOST_ITEMS = 256;
 const LONGEST_VALUE = 20_000;
 
@@ -35,6 +36,7 @@ export function pathFrom(directory: string, path: string): string {
 /** What a builtin does to the variables, the arguments, the directory and `set -e`. */
 export function applyBuiltin({ name, args, directory, span, stdin }: Invocation, context: Context): void {
   const { scope, state } = context;
+  if (!SETS_SOMETHING.test(name) && !DECLARATIONS.has(name)) return;
   const texts = args.map(({ text }) => text);
   if (name === 'cd' || name === 'pushd' || name === 'popd') {
     const target = texts.find((text) => !/^-./.test(text)) ?? (name === 'cd' ? HOME : '-');

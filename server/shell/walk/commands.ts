@@ -3,9 +3,9 @@ import type { Span } from '../../text/span';
 import { DECLARATIONS } from '../assignments';
 import { type Command, type FunctionDefinition, parseShell, type Redirection, type Runnable } from '../syntax';
 import { applyBuiltin, assign, isLocalIn } from './assignments';
-import { canAfford, type Context, DIRECTORY, ERREXIT, newUnknown } from './context';
+import { canAfford, type Context, DIRECTORY, ERREXIT, nested, newUnknown } from './context';
 import { commandsOfFind } from './find';
-import type { Arg, Invocation } from './model';
+import { type Arg, type Invocation, newArg } from './model';
 import { programOf } from './programs';
 import { resolve, resolveParts, resolveWords } from './resolve';
 import { Scope } from './scope';
@@ -14,11 +14,13 @@ import { programName, unwrap } from './unwrap';
 
 type Streams = Pick<Invocation, 'outputs' | 'stdin'>;
 
+const NONE: readonly never[] = [];
 const DEEPEST_SHELL = 6;
 const DEEPEST_CALL = 16;
 const SILENT = /^(cd|set|shift|local|export|return|exit|true|false|:|\[|test|)$/;
 
 function streamsOf(redirects: readonly Redirection[], context: Context): Streams {
+  if (redirects.length === 0) return { outputs: NONE, stdin: context.stdin };
   const outputs: Streams['outputs'][number][] = [];
   let { stdin } = context;
   for (const redirect of redirects) {
@@ -31,7 +33,10 @@ function streamsOf(redirects: readonly Redirection[], context: Context): Streams
     if (!target || (redirect.operator.endsWith('&') && /^[\d-]+$/.test(target.text))) continue;
     if (redirect.type === 'HereString') stdin = target;
     else if (redirect.operator === '<') stdin = { ...target, text: newUnknown(context.state) };
-    else outputs.push({ ...target, appends: redirect.operator.endsWith('>>') });
+    else {
+      const { text, span, from, disguise } = target;
+      outputs.push({ text, span, from, disguise, appends: redirect.operator.endsWith('>>') });
+    }
   }
   return { outputs, stdin };
 }
@@ -43,7 +48,7 @@ function walkCode({ text, span }: Arg, outer: Context): void {
   const at = state.text.slice(span.start, span.end).indexOf(text);
   const base = span.start + at;
   const locate: Context['locate'] = at < 0 ? () => span : ({ pos, end }) => ({ start: base + pos, end: base + end });
-  walk(parseShell(text), { ...outer, locate, stdin: undefined, depth: outer.depth + 1 });
+  walk(parseShell(text), nested(outer, { locate, stdin: undefined, depth: outer.depth + 1 }));
 }
 
 export function walkFunction(
@@ -54,7 +59,7 @@ export function walkFunction(
 ): void {
   outer.state.unwalked.delete(node);
   const functions = [...outer.functions, node.name.value];
-  walk(node.body, { ...outer, locate, functions, scope: new Scope(outer.scope, args), isTested: false });
+  walk(node.body, nested(outer, { locate, functions, scope: new Scope(outer.scope, args), isTested: false }));
 }
 
 function follow(invocation: Invocation, context: Context): void {
@@ -65,14 +70,14 @@ function follow(invocation: Invocation, context: Context): void {
     const { node, context: defined } = definition;
     if (functions.includes(name) || functions.length >= DEEPEST_CALL) return;
     if (state.unwalked.has(node) || canAfford(state, 'repeats', node.end - node.pos)) {
-      walkFunction(node, defined.locate, { ...context, stdin }, args);
+      walkFunction(node, defined.locate, nested(context, { stdin }), args);
     }
   } else if (name === 'trap') {
     const code = args.find(({ text }) => text !== '--');
-    if (code) state.traps.push(() => walkCode(code, { ...context, trap: invocation }));
+    if (code) state.traps.push(() => walkCode(code, nested(context, { trap: invocation })));
   } else if (name === 'find') {
     for (const words of commandsOfFind(invocation)) {
-      record(words, { outputs: [], stdin: undefined }, invocation.span, { ...context, wrappers });
+      record(words, { outputs: [], stdin: undefined }, invocation.span, nested(context, { wrappers }));
     }
   } else {
     applyBuiltin(invocation, context);
@@ -81,7 +86,9 @@ function follow(invocation: Invocation, context: Context): void {
     if (name === 'eval') walkCode(code, context);
     else {
       const given = args.includes(code) ? args.slice(args.indexOf(code) + 2) : undefined;
-      scope.tentatively(() => walkCode(code, { ...context, wrappers, functions: [], scope: new Scope(scope, given) }));
+      scope.tentatively(() =>
+        walkCode(code, nested(context, { wrappers, functions: [], scope: new Scope(scope, given) })),
+      );
     }
   }
 }
@@ -90,10 +97,10 @@ function record(given: Arg[], { outputs, stdin }: Streams, own: Span, context: C
   const { state, scope } = context;
   const callsFunction = state.definitions.has(given[0]?.text ?? '');
   const { wrappers, words } = callsFunction ? { wrappers: [], words: given } : unwrap(given, stdin);
-  const [head = { text: '', span: own }, ...args] = words;
+  const head = words[0] ?? newArg('', own);
+  const args = words.slice(1);
   // In `run() { "$@"; }` the command stands where `run` is called.
-  const isHandedOver = head.span.start < own.start || head.span.end > own.end;
-  const end = Math.max(head.span.end, args.at(-1)?.span.end ?? 0);
+  const isHandedOver = (head.span.start < own.start || head.span.end > own.end) && scope.args?.includes(head);
   const invocation: Invocation = {
     name: programName(head.text),
     head,
@@ -102,7 +109,7 @@ function record(given: Arg[], { outputs, stdin }: Streams, own: Span, context: C
     outputs,
     stdin,
     directory: scope.get(DIRECTORY)?.[0]?.text ?? '${PWD}',
-    span: isHandedOver && scope.args?.includes(head) ? { start: head.span.start, end } : own,
+    span: isHandedOver ? { start: head.span.start, end: Math.max(head.span.end, args.at(-1)?.span.end ?? 0) } : own,
     functions: context.functions,
     callsFunction,
     isUncalled: context.isUncalled,
@@ -124,7 +131,7 @@ export function walkCommand(node: Command, context: Context): void {
     else assign(item, context);
   }
   for (const item of node.args) {
-    if (item.type === 'Word') words.push(...resolveWords(item, context));
+    if (item.type === 'Word') for (const word of resolveWords(item, context)) words.push(word);
     else if (DECLARATIONS.has(keyword)) assign(item, context, isLocalIn(keyword, context));
     else words.push({ text: item.text, span: context.locate(item) });
   }
@@ -134,7 +141,7 @@ export function walkCommand(node: Command, context: Context): void {
 
 export function walkRedirected(node: Extract<Runnable, { type: 'Redirected' }>, context: Context): void {
   const streams = streamsOf(node.redirects, context);
-  walk(node.command, { ...context, stdin: streams.stdin });
+  walk(node.command, nested(context, { stdin: streams.stdin }));
   if (streams.outputs.length > 0)
     record([], streams, context.locate({ pos: node.command.end, end: node.end }), context);
 }

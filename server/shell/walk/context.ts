@@ -37,6 +37,13 @@ export interface State {
   allowance: Record<'repeats' | 'code', number>;
 }
 
+/** Spelt out, since each spread gives its result another shape, and V8 then reads every context slowly. */
+export function nested(outer: Context, changes: Partial<Context>): Context {
+  const { scope, locate, stdin, wrappers, functions, depth, isTested, isBelowTest, isUncalled, trap, state } = outer;
+  const copy = { scope, locate, stdin, wrappers, functions, depth, isTested, isBelowTest, isUncalled, trap, state };
+  return Object.assign(copy, changes);
+}
+
 export const DIRECTORY = 'PWD';
 /** Kept as a variable, so that a subshell's `set -e` ends with it. */
 export const ERREXIT = '-e';

@@ -5,7 +5,7 @@
 import type { Span } from '../../text/span';
 import type { Script } from '../syntax';
 import { walkFunction } from './commands';
-import { type Context, DIRECTORY, ERREXIT, type State } from './context';
+import { type Context, DIRECTORY, ERREXIT, nested, type State } from './context';
 import type { Walk } from './model';
 import { Scope } from './scope';
 import { walk } from './statements';
@@ -59,7 +59,7 @@ export function walkShell({ text, script }: { text: string; script: Script }, wi
   };
   walkTraps();
   for (const [node, { locate }] of state.unwalked) {
-    guarded(() => scope.tentatively(() => walkFunction(node, locate, { ...context, isUncalled: true })));
+    guarded(() => scope.tentatively(() => walkFunction(node, locate, nested(context, { isUncalled: true }))));
     walkTraps();
   }
   return { invocations: state.invocations, settings: state.settings };

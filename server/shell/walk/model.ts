@@ -64,6 +64,15 @@ export interface Walk {
 export const HOME = '${HOME}';
 export const OWN_PATH = '${0}';
 
+/** Every `Arg` that is made in numbers has this one shape, which a spread would not keep. */
+export function newArg(text: string, span: Span, from?: Arg['from'], disguise?: string): Arg {
+  return { text, span, from, disguise };
+}
+
+export function withText({ span, from, disguise }: Arg, text: string): Arg {
+  return newArg(text, span, from, disguise);
+}
+
 export function isUnknown(text: string): boolean {
   return /^\$\{[^}]*\}$/.test(text);
 }

@@ -1,9 +1,11 @@
 import { stripVTControlCharacters } from 'node:util';
 import type { Span } from '../../text/span';
-import type { Arg } from './model';
+import { type Arg, newArg } from './model';
+
+const NOT_PLAIN = /[^\t\n -~]/;
 
 export function isPlainAscii(text: string): boolean {
-  return !/[^\t\n -~]/.test(text);
+  return !NOT_PLAIN.test(text);
 }
 
 /** The text as a reader would take it: NFKC, with no escape sequences and no invisible characters. */
@@ -14,7 +16,7 @@ export function plainText(text: string): string {
     .replace(/\p{Default_Ignorable_Code_Point}/gu, '');
 }
 
-export function argOf(given: string, span: Span): Arg {
+export function argOf(given: string, span: Span, from?: Arg['from']): Arg {
   const text = plainText(given);
-  return text === given ? { text, span } : { text, span, disguise: given };
+  return newArg(text, span, from, text === given ? undefined : given);
 }

@@ -10,6 +10,7 @@ export interface Program {
 }
 
 const SHELL = /^((ba|da|a|k|mk|z|fi|t?c)?sh|\$\{(SHELL|BASH)\})$/;
+const OPENS_A_SHELL = /^(su|runuser|flock|sudo)$/;
 const STANDARD_INPUT = /^(-|\/dev\/stdin|\/dev\/fd\/0|\/proc\/self\/fd\/0)$/;
 
 /** Each with the options that hold code, and the others that take a value. */
@@ -20,6 +21,8 @@ const INTERPRETERS: readonly { name: RegExp; inline: string[]; valued: string }[
   { name: /^(node|nodejs|bun)$/, inline: ['e', 'p', 'eval', 'print'], valued: 'r' },
   { name: /^php[\d.]*$/, inline: ['r'], valued: 'd' },
 ];
+
+const ANY_INTERPRETER = new RegExp(INTERPRETERS.map(({ name }) => name.source).join('|'));
 
 function joined(args: readonly Arg[]): Arg | undefined {
   const [first, last] = [args[0], args.at(-1)];
@@ -42,7 +45,7 @@ export function programOf({ name, args, stdin, callsFunction }: Invocation): Pro
     if (options.has('c')) return { isShell: true, code: options.operands[0] };
     return fileOrInput(true, options.has('s') ? undefined : options.operands[0], stdin);
   }
-  if (/^(su|runuser|flock|sudo)$/.test(name)) {
+  if (OPENS_A_SHELL.test(name)) {
     const options = optionsOf(args, name === 'sudo' ? 'u' : 'c command s');
     const readsInput = name === 'su' || (name === 'sudo' && options.has('s', 'i'));
     return { isShell: true, code: options.valueOf('c', 'command') ?? (readsInput ? stdin : undefined) };
@@ -51,7 +54,7 @@ export function programOf({ name, args, stdin, callsFunction }: Invocation): Pro
     const command = optionsOf(args, 'b c D E e F i J L l m O o p R S W', true).operands.slice(1);
     return { isShell: true, code: /^((ba)?sh)?$/.test(command[0]?.text ?? '') && stdin ? stdin : joined(command) };
   }
-  const interpreter = INTERPRETERS.find((known) => known.name.test(name));
+  const interpreter = ANY_INTERPRETER.test(name) && INTERPRETERS.find((known) => known.name.test(name));
   if (!interpreter) return undefined;
   const options = optionsOf(args, `${interpreter.inline.join(' ')} ${interpreter.valued}`, true);
   const code = options.valueOf(...interpreter.inline);

@@ -9,8 +9,8 @@ import {
   type Word,
   type WordPart,
 } from '../syntax';
-import { type Context, newUnknown } from './context';
-import { type Arg, HOME, OWN_PATH } from './model';
+import { type Context, nested, newUnknown } from './context';
+import { type Arg, HOME, newArg, OWN_PATH } from './model';
 import { argOf } from './plain-text';
 import { walkSubstitution } from './statements';
 import { wordsOf } from './unwrap';
@@ -18,6 +18,8 @@ import { wordsOf } from './unwrap';
 type Text = Pick<Arg, 'text' | 'from'>;
 
 const PLAIN_WORD = /^[\w./:=+,@%-]+$/;
+/** `"text"` or `"$name"`. Half of all words are, and the parser need not take them apart. */
+const SIMPLY_QUOTED = /^"(?:[ !#%-[\]-_a-~]*|\$([A-Za-z_]\w*))"$/;
 const LIST = /^"?\$(?:[@*]|\{(?:[@*]|(\w+)\[[@*]\])\})"?$/;
 const LONGEST_VALUE = 20_000;
 const MOST_CHOICES = 64;
@@ -33,6 +35,10 @@ function variable(name: string, { scope }: Context): Text | undefined {
   const value = /^\d+$/.test(name) ? scope.args?.[Number(name) - 1] : scope.get(name)?.[0];
   const items = name === '@' || name === '*' ? scope.args : undefined;
   return items ? { text: items.map(({ text }) => text).join(' ') } : value;
+}
+
+function named(name: string, context: Context): Text {
+  return variable(name, context) ?? { text: `\${${name}}` };
 }
 
 function parameter(part: ParameterExpansionPart, context: Context): Text {
@@ -61,7 +67,7 @@ function resolvePart(part: WordPart, context: Context): Text {
     case 'LocaleString':
       return resolveParts(part.parts, context);
     case 'SimpleExpansion':
-      return variable(part.text.slice(1), context) ?? { text: `\${${part.text.slice(1)}}` };
+      return named(part.text.slice(1), context);
     case 'ParameterExpansion':
       return parameter(part, context);
     case 'CommandExpansion':
@@ -75,8 +81,8 @@ function resolvePart(part: WordPart, context: Context): Text {
 }
 
 export function resolveParts(parts: readonly WordPart[], context: Context): Text {
+  if (parts.length === 1 && parts[0]) return resolvePart(parts[0], context);
   const pieces = parts.map((part) => resolvePart(part, context));
-  if (pieces.length === 1 && pieces[0]) return pieces[0];
   // `DIR=` is mostly filled in later, so `$DIR/` is not taken for the root.
   const mayBeFilled = pieces[0]?.text === '' && pieces[1]?.text.startsWith('/') && parts[0]?.text.includes('$');
   let text = mayBeFilled ? newUnknown(context.state) : '';
@@ -87,30 +93,43 @@ export function resolveParts(parts: readonly WordPart[], context: Context): Text
 /** One value, as on the right of an assignment. */
 export function resolve(word: Word, context: Context): Arg {
   const span = context.locate(word);
-  if (PLAIN_WORD.test(word.text)) return { text: word.text, span };
-  const { text, from } = word.parts ? resolveParts(word.parts, context) : { text: word.value, from: undefined };
+  if (PLAIN_WORD.test(word.text)) return newArg(word.text, span);
+  const simple = SIMPLY_QUOTED.exec(word.text);
+  if (simple) {
+    const { text, from } =
+      simple[1] === undefined ? { text: word.text.slice(1, -1), from: undefined } : named(simple[1], context);
+    return argOf(text, span, from);
+  }
+  const { parts } = word;
+  const { text, from } = parts ? resolveParts(parts, context) : { text: word.value, from: undefined };
+  if (!word.text.startsWith('~')) return argOf(text, span, from);
   const user = /^~([\w.-]*)(?=\/|$)/.exec(word.text)?.[1];
   const home = user === '' ? (variable('HOME', context)?.text ?? HOME) : user === 'root' ? '/root' : `/home/${user}`;
-  const arg = argOf(user === undefined ? text : home + text.slice(user.length + 1), span);
-  return from ? { ...arg, from } : arg;
+  return argOf(user === undefined ? text : home + text.slice(user.length + 1), span, from);
 }
 
 function choicesOf(word: Word): Word[] | undefined {
-  if (!/\{[^}]*,/.test(word.text) || word.text.includes('..') || word.text.split(',').length > MOST_CHOICES) return;
+  if (
+    !word.text.includes(',') ||
+    !/\{[^}]*,/.test(word.text) ||
+    word.text.includes('..') ||
+    word.text.split(',').length > MOST_CHOICES
+  )
+    return;
   return expandFirstBraces(word, new Budget())?.flatMap((text) => parseWord(text) ?? []);
 }
 
 /** The words that a command gets from one word of the script. */
 export function resolveWords(word: Word, context: Context): Arg[] {
-  if (PLAIN_WORD.test(word.text)) return [resolve(word, context)];
+  if (PLAIN_WORD.test(word.text)) return [newArg(word.text, context.locate(word))];
   const list = LIST.exec(word.text);
   if (list) {
     const items = list[1] === undefined ? context.scope.args : context.scope.get(list[1]);
     return items ? [...items] : [{ text: '${@}', span: context.locate(word) }];
   }
   const choices = choicesOf(word);
-  if (choices) return choices.map((choice) => resolve(choice, { ...context, locate: () => context.locate(word) }));
+  if (choices) return choices.map((choice) => resolve(choice, nested(context, { locate: () => context.locate(word) })));
   const arg = resolve(word, context);
-  if (/["'\\]/.test(word.text.replace(/\$\([^]*\)|`[^]*`/, ''))) return [arg];
+  if (word.text.startsWith('"') || /["'\\]/.test(word.text.replace(/\$\([^]*\)|`[^]*`/, ''))) return [arg];
   return wordsOf(arg.text.includes('${IFS}') ? { ...arg, text: arg.text.replaceAll('${IFS}', ' ') } : arg);
 }

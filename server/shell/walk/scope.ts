@@ -31,6 +31,7 @@ export class Scope {
   tentatively(walk: () => void): () => void {
     const start = this.trail.length;
     walk();
+    if (this.trail.length === start) return () => undefined;
     const undone = this.trail.splice(start);
     const latest = undone.map(([holder, name]) => [holder, name, holder.values.get(name)] as const);
     for (const [holder, name, items] of undone.reverse()) holder.values.set(name, items);

@@ -1,8 +1,9 @@
 /** Walks compound commands. Every branch is taken. */
+import { collect } from '../../text/collections';
 import { type For, forEachInner, type Runnable, type Script, type Select } from '../syntax';
 import { walkCommand, walkRedirected } from './commands';
-import { canAfford, type Context, newUnknown } from './context';
-import type { Arg, Invocation } from './model';
+import { canAfford, type Context, nested, newUnknown } from './context';
+import { type Arg, type Invocation, newArg, withText } from './model';
 import { outputOf } from './output';
 import { resolveWords, walkInside } from './resolve';
 
@@ -28,16 +29,19 @@ export function walkSubstitution(
   const { script } = part;
   // Escaped backticks are parsed from a text of their own.
   const locate = script?.source === undefined ? outer.locate : () => outer.locate(part);
-  const context = { ...outer, locate, isTested: false, isBelowTest: true };
+  const context = nested(outer, { locate, isTested: false, isBelowTest: true });
   return capture(context, () => script && walk(script, context));
 }
 
 function walkPipeline(commands: readonly Runnable[], context: Context): void {
   let { stdin } = context;
   commands.forEach((command, index) => {
-    const stage = { ...context, stdin };
+    const stage = nested(context, { stdin });
     if (index === commands.length - 1) walk(command, stage);
-    else stdin = { ...capture(context, () => walk(command, stage)), span: context.locate(command) };
+    else {
+      const { text, from } = capture(context, () => walk(command, stage));
+      stdin = newArg(text, context.locate(command), from);
+    }
   });
 }
 
@@ -47,18 +51,18 @@ function walkBranches(branches: readonly Runnable[], context: Context): void {
 }
 
 function walkFor({ name, wordlist = [], body }: For | Select, context: Context): void {
-  const items = wordlist.flatMap((word) => resolveWords(word, context));
+  const items = collect(wordlist, (word) => resolveWords(word, context));
   const cost = (items.length - 1) * (body.end - body.pos);
   const isUnrolled = items.length > 0 && items.length <= MOST_TURNS && canAfford(context.state, 'repeats', cost);
   for (const item of isUnrolled ? items : [undefined]) {
     // One match of a pattern is not all of them.
-    context.scope.set(name.text, item && [{ ...item, text: item.text.replace(/\*/g, '${_found}') }]);
+    context.scope.set(name.text, item && [withText(item, item.text.replace(/\*/g, '${_found}'))]);
     walk(body, context);
   }
 }
 
 function tested(context: Context): Context {
-  return { ...context, isTested: true, isBelowTest: true };
+  return nested(context, { isTested: true, isBelowTest: true });
 }
 
 export function walk(node: Runnable | Script, context: Context): void {

@@ -33,7 +33,8 @@ const WRAPPERS = new Map<string, WrapperSyntax>([
 
 export function programName(text: string): string {
   // `$SUDO` is sudo or nothing.
-  return /^\$\{(\w*_)?sudo(_?cmd)?\}$/i.test(text) ? 'sudo' : text.slice(text.lastIndexOf('/') + 1);
+  if (text.startsWith('$') && /^\$\{(\w*_)?sudo(_?cmd)?\}$/i.test(text)) return 'sudo';
+  return text.includes('/') ? text.slice(text.lastIndexOf('/') + 1) : text;
 }
 
 export function isSetting({ text }: Arg): boolean {

@@ -3,6 +3,8 @@ import { posix } from 'node:path';
 import { pathFrom } from '../../../shell/walk/assignments';
 import type { Arg, Invocation } from '../../../shell/walk/model';
 import { optionsOf } from '../../../shell/walk/options';
+import { collect } from '../../../text/collections';
+import { isNormal } from '../../../text/paths';
 
 export interface Change {
   how: 'write' | 'append' | 'edit' | 'copy' | 'remove' | 'chmod' | 'chown';
@@ -20,6 +22,7 @@ const KNOWN_DIRECTORY = /(\/|\/s?bin|\.d|\/\.ssh|\/\.hermes|^\/etc|^\$\{HOME\})$
 /** Absolute, or starting with an unknown. A `..` right after the unknown stays. */
 export function pathOf({ directory }: Invocation, { text }: Arg): string {
   const path = pathFrom(directory, text);
+  if (isNormal(path) && !path.endsWith('/')) return path;
   const [, lead = '', rest = ''] = /^(\$\{[^}]*\}\/)?([^]*)$/.exec(path) ?? [];
   return path && (lead + posix.normalize(rest)).replace(/(?<=.)\/+\.?$/, '').replace('}//', '}/');
 }
@@ -37,7 +40,7 @@ function copiesOf(by: Invocation): Change[] {
   const dest = directory ?? sources.pop();
   if (!dest) return [];
   const isDirectory = directory !== undefined || sources.length > 1 || KNOWN_DIRECTORY.test(dest.text);
-  return sources.flatMap((given): Change[] => {
+  return collect(sources, (given): Change[] => {
     const source = pathOf(by, given);
     const path = pathOf(by, isDirectory ? { ...dest, text: `${dest.text}/${posix.basename(source)}` } : dest);
     const copy: Change = { how: 'copy', path, source, mode, by };
@@ -101,15 +104,10 @@ function byOperands(by: Invocation): Change[] {
   }
 }
 
-const known = new WeakMap<Invocation, Change[]>();
-
 export function changesOf(by: Invocation): Change[] {
-  let changes = known.get(by);
-  if (changes) return changes;
-  changes = by.callsFunction ? [] : byOperands(by);
+  const changes = by.callsFunction ? [] : byOperands(by);
   for (const output of by.outputs)
-    changes.push({ how: output.appends ? 'append' : 'write', path: pathOf(by, output), by });
-  known.set(by, changes);
+    changes.push({ how: output.appends ? 'append' : 'write', path: pathOf(by, output), mode: undefined, by });
   return changes;
 }
 

@@ -14,9 +14,10 @@ export function isClient({ name, callsFunction }: Invocation): boolean {
 /** The words that name something which the command may contact. */
 export function endpointsOf(command: Invocation): Arg[] {
   const { name, args, outputs, callsFunction } = command;
-  const sockets = outputs.flatMap((it) =>
-    /^\/dev\/(tcp|udp)\//.test(it.text) ? { ...it, text: it.text.slice(9) } : [],
-  );
+  if (outputs.length === 0 && !isClient(command) && !args.some(({ text }) => text.includes('://'))) return [];
+  const sockets = outputs
+    .filter(({ text }) => /^\/dev\/(tcp|udp)\//.test(text))
+    .map((it) => ({ ...it, text: it.text.slice(9) }));
   if (callsFunction || HANDLES_TEXT.test(name) || args[0]?.text === 'commit') return sockets;
   const urls = args
     .filter(({ text }) => text.includes('://'))

@@ -4,7 +4,9 @@ import { MAY_RUN_COMMANDS } from '../../../python/walk/as-shell';
 import { walkShell } from '../../../shell/walk';
 import type { Invocation, Walk } from '../../../shell/walk/model';
 import { plainText } from '../../../shell/walk/plain-text';
+import { collect } from '../../../text/collections';
 import type { Hit, LintedFile } from '../../lint';
+import { changesOf } from './changes';
 import { isInert } from './inert';
 
 function oncePerFile<T>(read: (file: LintedFile) => T): (file: LintedFile) => T {
@@ -31,6 +33,11 @@ export function pythonWith(file: LintedFile, words: RegExp): PythonWalk | undefi
 export const commandsOf = oncePerFile((file): readonly Invocation[] => {
   return pythonWith(file, MAY_RUN_COMMANDS)?.invocations() ?? shellWalkOf(file).invocations;
 });
+
+/** What each of `commandsOf` changes, by the same index. */
+export const changesByCommand = oncePerFile((file) => commandsOf(file).map(changesOf));
+
+export const changesIn = oncePerFile((file) => collect(changesByCommand(file), (changes) => changes));
 
 /** A function or a loop is walked many times, and is reported once. */
 export function distinct(hits: readonly Hit[]): Hit[] {
