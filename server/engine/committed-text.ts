@@ -42,7 +42,8 @@ export class CommittedText {
     if (!isWithin(repo.root, real)) return disk.text(file);
     const source = path.relative(repo.root, real);
     if (!tree.has(source)) return isHostSetting(this.checkout, source) ? disk.text(file) : { value: undefined };
-    if (isCommitted(this.checkout, source)) return disk.text(real);
+    // Once the blob is at hand, the answer no longer hangs on a file that each keystroke changes.
+    if (!this.blobs.get(tree.get(source)?.id ?? '') && isCommitted(this.checkout, source)) return disk.text(real);
     const blob = this.blob(source);
     return { value: blob && decode(blob) };
   }

@@ -49,6 +49,8 @@ export interface ExamineOptions extends AnalysisOptions {
   rules?: readonly string[];
   /** Notes in the state directory what each process was seen with, as evidence for later. */
   remember?: boolean;
+  /** Hears what the map, the copies and the locks give, before sources, processes and the agent are looked at. */
+  onEarlyFindings?: (findings: Finding[]) => Promise<void>;
 }
 
 /** Runs the rules on one repo. Every front end gets its findings here. */
@@ -73,6 +75,7 @@ export class Doctor {
     analysisCache = false,
     mapped: given,
     rules,
+    onEarlyFindings,
     ...analysis
   }: ExamineOptions = {}): Promise<Report | undefined> {
     try {
@@ -81,6 +84,7 @@ export class Doctor {
       if (!mapped.map.exists && !mapped.committedMap.exists) return undefined;
       const inspection = await this.inspector.inspect(fromHead ? { ...mapped, map: mapped.committedMap } : mapped);
       const facts = await this.factFinder.gather(inspection, trySudo && groups.includes('lock'));
+      await onEarlyFindings?.(judge(inspection, facts, groups, rules).findings);
       const store = analysisCache ? analyserOf(inspection.checkout).store : undefined;
       store?.restore(inspection.machine, facts.root);
       const { problems, imports, backlog } = await examineSources(inspection, facts, groups, analysis);

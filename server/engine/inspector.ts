@@ -70,6 +70,8 @@ export class Inspector {
   async inspect(given?: Mapped): Promise<Inspection> {
     const mapped = given ?? (await this.readMaps());
     const { checkout, map } = mapped;
+    // The records are large, and the next copy to differ needs them, so the disk must not forget them in between.
+    for (const file of this.records.paths()) this.disk.stat(file);
     const [targets, copies] = await Promise.all([
       readTargets(this.disk, this.machine, checkout.repo.root, map),
       this.comparer.compare(checkout, map, () => this.readRecords(map)),

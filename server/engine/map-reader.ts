@@ -30,7 +30,12 @@ export interface Maps {
 export class MapReader {
   private readonly shellSources: Memo<string[]>;
   private readonly working: Memo<ReturnType<typeof readWorkingMap>>;
-  private readonly head: Memo<{ text: CommittedText; files: TrackedFiles; map: Memo<DeployMap> }>;
+  private readonly head: Memo<{
+    text: CommittedText;
+    files: TrackedFiles;
+    scans: Map<string, ShellScan>;
+    map: Memo<DeployMap>;
+  }>;
   private readonly joint: Memo<DeployMap>;
   private asked: Asked | undefined;
   private parseConfig: ConfigParser | undefined;
@@ -101,12 +106,17 @@ export class MapReader {
     const head = this.head.get([tree], () => ({
       text: new CommittedText(checkout),
       files: new TrackedFiles(tree.keys()),
+      scans: new Map(),
       map: new Memo(this.disk),
     }));
     for (const source of changed) head.text.blob(source);
     await head.text.fetchLacking();
     const scans = new Map(workingScans);
-    for (const source of changed) scans.set(source, scanShell(source, textWorthScanning(head.text.blob(source))));
+    for (const source of changed) {
+      const scan = head.scans.get(source) ?? scanShell(source, textWorthScanning(head.text.blob(source)));
+      head.scans.set(source, scan);
+      scans.set(source, scan);
+    }
 
     const view: RepoView = {
       ...workingView(checkout.repo.root, head.files, this.disk, this.machine),

@@ -3,7 +3,7 @@ import { Git } from '../host/git/git';
 import { firstCommits } from '../host/git/repo';
 import type { PassCache } from '../host/memo';
 import type { Facts } from '../rules/facts';
-import { unique } from '../text/collections';
+import { collect, unique } from '../text/collections';
 import type { Inspection } from './inspector';
 
 /** A copy that was changed on the host has that one fault, whatever its header says. */
@@ -14,7 +14,7 @@ export async function findMisnamed(
   kinship: PassCache<boolean>,
 ): Promise<Facts['misnamed']> {
   const { disk, repo, git } = checkout;
-  const misnamed = copies.flatMap((copy) => {
+  const misnamed = collect(copies, (copy) => {
     if (!copy.header || !AS_DEPLOYED.includes(copy.verdict.state)) return [];
     const origin = originOf(copy.header.source, copy.entry.source, repo.root, machine.home, disk);
     return origin.isRight ? [] : [{ copy, named: copy.header.source, checkout: origin.checkout }];

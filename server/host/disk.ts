@@ -1,13 +1,31 @@
 import path from 'node:path';
 import { decode } from '../text/decode';
 import { attempt, lstat, readBytes, readDirectory, readLink, type Attempt, type Stat } from './files';
-import { StatCache } from './stat-cache';
+import { StatCache, type Known } from './stat-cache';
 
-/** A version of a path. Of a directory that was only passed through, all that matters is that it is one. */
-export type Read = Stat | 'a directory';
+/** A version of a path, or as little of it as mattered: that it is a directory, or that it leads nowhere else. */
+export type Read = Stat | 'a directory' | 'no link';
+
+/** A directory as it is spelled, and where that led in one pass. */
+interface Parent {
+  written: string;
+  real: string;
+  pass: number;
+}
+
+/** A path as it is spelled. A pass asks about each some twenty times, so one search finds all that is known of it. */
+interface Name {
+  parent: Parent | undefined;
+  /** Where the parent led when `physical` was made. */
+  realParent: string | undefined;
+  physical: string;
+  known: Known | undefined;
+}
 
 export const MAX_TEXT_BYTES = 32 << 20;
 const MAX_LINK_DEPTH = 40;
+/** Paths that are half typed come and go, and their names are dropped once there are this many too many. */
+const SPARE_NAMES = 1000;
 
 /**
  * The file system, read once and remembered until it changes. Whatever an inspection reads here is what the server
@@ -16,36 +34,43 @@ const MAX_LINK_DEPTH = 40;
 export class Disk {
   readonly cache = new StatCache(lstat);
   private readonly unsaved = new Map<string, string>();
-  private readonly realDirectories = new Map<string, string>();
-  private readonly physicalPaths = new Map<string, string>();
+  private readonly parents = new Map<string, Parent>();
+  private readonly names = new Map<string, Name>();
+  private pass = 0;
   private reads: Map<string, Read> | undefined;
 
   /** Call before each pass over the disk, so that links are followed afresh. */
   beginPass(): void {
-    this.realDirectories.clear();
-    this.physicalPaths.clear();
+    this.pass++;
+    if (this.names.size > 2 * this.cache.size + SPARE_NAMES) {
+      this.names.clear();
+      this.parents.clear();
+    }
     this.cache.beginPass();
   }
 
   /** Does not follow a final link. */
   stat(file: string): Stat {
-    const { stat } = this.cache.get(this.physical(file));
-    if (this.reads && !this.reads.has(file)) this.reads.set(file, stat.kind === 'directory' ? 'a directory' : stat);
+    const { stat } = this.knownAs(this.nameOf(file));
+    if (this.reads && (this.reads.get(file) ?? 'no link') === 'no link')
+      this.reads.set(file, stat.kind === 'directory' ? 'a directory' : stat);
     return stat;
   }
 
   /** The path with its parents' links followed: one name for a file, however it was reached. */
   physical(file: string): string {
-    if (this.reads) return this.resolveParents(file);
-    let physical = this.physicalPaths.get(file);
-    if (physical === undefined) this.physicalPaths.set(file, (physical = this.resolveParents(file)));
-    return physical;
+    return this.nameOf(file).physical;
   }
 
   /** The path with every link followed. What does not exist is kept as written. */
   real(file: string): string {
     let current = file;
-    for (let depth = 0; depth < MAX_LINK_DEPTH && this.stat(current).kind === 'link'; depth++) {
+    for (let depth = 0; depth < MAX_LINK_DEPTH; depth++) {
+      const name = this.nameOf(current);
+      if (this.knownAs(name).stat.kind !== 'link') {
+        if (this.reads && !this.reads.has(current)) this.reads.set(current, 'no link');
+        return name.physical;
+      }
       current = this.linkTarget(current);
     }
     return this.physical(current);
@@ -58,11 +83,11 @@ export class Disk {
 
   /** Computes something from a file, once for each version of that file. */
   derive<T>(file: string, name: string, compute: (physical: string, stat: Stat) => T): T {
-    const physical = this.physical(file);
-    const known = this.cache.get(physical);
+    const named = this.nameOf(file);
+    const known = this.knownAs(named);
     this.reads?.set(file, known.stat);
     known.derived ??= {};
-    if (!(name in known.derived)) known.derived[name] = compute(physical, known.stat);
+    if (!(name in known.derived)) known.derived[name] = compute(named.physical, known.stat);
     return known.derived[name] as T;
   }
 
@@ -109,23 +134,37 @@ export class Disk {
     }
   }
 
-  private resolveParents(file: string): string {
-    const slash = file.lastIndexOf('/');
-    if (slash <= 0) return file;
-    const parent = file.slice(0, slash);
-    let real = this.realDirectories.get(parent);
-    if (real === undefined) {
-      // Stands in while we resolve, which ends a cycle of links.
-      this.realDirectories.set(parent, parent);
-      real = this.real(parent);
-      this.realDirectories.set(parent, real);
-    } else if (this.reads) {
-      this.noteAncestors(parent);
-    }
-    return real === parent ? file : path.join(real, file.slice(slash));
+  private knownAs(name: Name): Known {
+    return (name.known = this.cache.get(name.physical, name.known));
   }
 
-  private noteAncestors(directory: string): void {
-    if (!this.reads?.has(directory)) this.real(directory);
+  private nameOf(file: string): Name {
+    const name = this.names.get(file) ?? this.addName(file);
+    const { parent } = name;
+    if (!parent) return name;
+    if (parent.pass !== this.pass) this.follow(parent);
+    else if (this.reads && !this.reads.has(parent.written)) this.real(parent.written);
+    if (name.realParent !== parent.real) {
+      name.realParent = parent.real;
+      name.physical = parent.real === parent.written ? file : path.join(parent.real, file.slice(parent.written.length));
+      name.known = undefined;
+    }
+    return name;
+  }
+
+  private addName(file: string): Name {
+    const written = file.slice(0, Math.max(0, file.lastIndexOf('/')));
+    let parent = this.parents.get(written);
+    if (!parent && written) this.parents.set(written, (parent = { written, real: written, pass: -1 }));
+    const name: Name = { parent, realParent: undefined, physical: file, known: undefined };
+    this.names.set(file, name);
+    return name;
+  }
+
+  private follow(parent: Parent): void {
+    parent.pass = this.pass;
+    // Stands in while we resolve, which ends a cycle of links.
+    parent.real = parent.written;
+    parent.real = this.real(parent.written);
   }
 }

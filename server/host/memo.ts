@@ -1,4 +1,5 @@
 import type { Disk, Read } from './disk';
+import type { Stat } from './files';
 
 /** Keeps one value until its inputs change, or a path that was read to compute it (before any `await`). */
 export class Memo<T> {
@@ -27,11 +28,15 @@ export class Memo<T> {
   private holds(last: NonNullable<typeof this.last>, inputs: readonly unknown[]): boolean {
     if (inputs.length !== last.inputs.length || inputs.some((input, i) => input !== last.inputs[i])) return false;
     for (const [file, read] of last.reads) {
-      const stat = this.disk.stat(file);
-      if (read === 'a directory' ? stat.kind !== 'directory' : stat !== read) return false;
+      if (!isAsRead(this.disk.stat(file), read)) return false;
     }
     return true;
   }
+}
+
+function isAsRead(stat: Stat, read: Read): boolean {
+  if (read === 'no link') return stat.kind !== 'link';
+  return read === 'a directory' ? stat.kind === 'directory' : stat === read;
 }
 
 /** Keeps the values that the last pass asked for, and no others. */

@@ -1,12 +1,13 @@
 import path from 'node:path';
 import type { Stat } from './files';
 
-interface Known {
+export interface Known {
   stat: Stat;
-  derived?: Record<string, unknown>;
+  derived: Record<string, unknown> | undefined;
   /** Read so soon after a change that a second change could have the same timestamps. */
   racy: boolean;
   pass: number;
+  isForgotten: boolean;
 }
 
 const RACY_MS = 50;
@@ -19,11 +20,17 @@ export class StatCache {
 
   constructor(private readonly lstat: (file: string) => Stat) {}
 
-  get(file: string): Known {
-    let known = this.known.get(file);
+  get size(): number {
+    return this.known.size;
+  }
+
+  /** `earlier` is the last answer for that path, which spares the search while it holds. */
+  get(file: string, earlier?: Known): Known {
+    let known = earlier?.isForgotten === false ? earlier : this.known.get(file);
     if (!known) {
       const stat = this.lstat(file);
-      known = { stat, racy: Math.abs(Date.now() - stat.changedAt) < RACY_MS, pass: this.pass };
+      const racy = Math.abs(Date.now() - stat.changedAt) < RACY_MS;
+      known = { stat, derived: undefined, racy, pass: this.pass, isForgotten: false };
       this.known.set(file, known);
     }
     known.pass = this.pass;
@@ -39,11 +46,13 @@ export class StatCache {
   }
 
   forgetUnused(): void {
-    for (const [file, known] of this.known) if (known.pass !== this.pass) this.known.delete(file);
+    this.known.forEach(({ pass }, file) => pass !== this.pass && this.forget(file));
   }
 
   /** Tells whether anything was known. */
   forget(file: string): boolean {
+    const known = this.known.get(file);
+    if (known) known.isForgotten = true;
     return this.known.delete(file);
   }
 

@@ -1,9 +1,12 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Doctor, type Report } from '../engine/doctor';
+import { EarlyFindings } from '../engine/early-findings';
 import { causeOf } from '../host/errors';
 import { NotARepoError } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import { DirectoryWatcher } from '../host/watcher';
 import { CONFIG_FILE } from '../map/config/config-file';
+import type { Finding } from '../rules/rule';
 import { isWithin } from '../text/paths';
 import { messageOf } from '../text/words';
 
@@ -23,6 +26,8 @@ const SWEEP_BUDGET = { watching: 1000, noMap: 100 };
 const RETRY_EVERY_SWEEPS = 5;
 /** How long a report waits for the analysis of files that are not open. The rest follows in a later one. */
 const ANALYSIS_PATIENCE_MS = 40;
+/** From this many entries on, the second half of a look takes long enough for the first to be shown by itself. */
+const MANY_ENTRIES = 1000;
 
 /** Keeps one repo's report current: events tell most changes at once, and a sweep finds the rest. */
 export class RepoSession {
@@ -30,6 +35,7 @@ export class RepoSession {
   hasReported = false;
   private readonly doctor: Doctor;
   private readonly open = new Set<string>();
+  private early: EarlyFindings | undefined;
   private watcher: DirectoryWatcher | undefined;
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_INTERVAL_MS);
   private sweeps = 0;
@@ -51,7 +57,7 @@ export class RepoSession {
     const isNewlyOpen = !this.open.has(file) && isWithin(this.root, file);
     if (text === undefined) this.open.delete(file);
     else this.open.add(file);
-    if (this.doctor.inspector.disk.setUnsavedText(file, text) || isNewlyOpen) this.refreshSoon();
+    if (this.doctor.inspector.disk.setUnsavedText(file, text) || isNewlyOpen) this.refreshSoon(0);
   }
 
   noteChange(file: string): void {
@@ -96,9 +102,9 @@ export class RepoSession {
     });
   }
 
-  private refreshSoon(): void {
+  private refreshSoon(afterMs = SETTLE_MS): void {
     if (this.state === 'refreshing') this.state = 'outdated';
-    if (this.state === 'idle') this.timer ??= setTimeout(() => void this.refresh(), SETTLE_MS);
+    if (this.state === 'idle') this.timer ??= setTimeout(() => void this.refresh(), afterMs);
   }
 
   private async refresh(): Promise<void> {
@@ -126,14 +132,30 @@ export class RepoSession {
   private async examine(): Promise<Report | undefined> {
     const { disk } = this.doctor.inspector;
     const has = (name: string): boolean => disk.stat(`${this.root}/${name}`).kind !== 'absent';
+    const isLarge = (this.report?.examined?.inspection.copies.length ?? 0) >= MANY_ENTRIES;
+    const early = (this.early = isLarge ? (this.early ?? new EarlyFindings()) : undefined);
     try {
-      const report = await this.doctor.examine({ remember: true, open: this.open, patienceMs: ANALYSIS_PATIENCE_MS });
+      const report = await this.doctor.examine({
+        remember: true,
+        open: this.open,
+        patienceMs: ANALYSIS_PATIENCE_MS,
+        onEarlyFindings: early && ((findings) => this.showEarly(early.begin(findings))),
+      });
+      if (report?.examined) early?.complete(report.findings);
       // Where git itself is missing, a plain folder is still no business of ours.
       return report?.examined || has('.git') || has(CONFIG_FILE) ? report : undefined;
     } catch (error) {
       if (!(error instanceof NotARepoError)) this.options.log(error);
       return error instanceof NotARepoError && !has(CONFIG_FILE) ? undefined : this.doctor.failure(messageOf(error));
     }
+  }
+
+  private async showEarly(findings: Finding[] | undefined): Promise<void> {
+    if (!findings || !this.report || this.state === 'closed') return;
+    this.report = { ...this.report, findings };
+    this.options.onReport();
+    // The connection writes on later turns of the event loop, and the rest of the look would hold them up.
+    await sleep(1);
   }
 
   private sweep(): void {

@@ -15,7 +15,7 @@ export interface Candidates {
 
 const NOTHING: ShellScan = { registerLines: 0, definesRegister: false, isLockHelper: false };
 const SHELL_SHEBANG = /^#!.*\b(ba|da|k|z)?sh\b/;
-const REGISTER_CALL = /^(?:[^#\n]*(?:[;&|{)]|\bthen|\bdo|\belse))?[ \t]*register(?:_\w+)?[ \t]+[^\s=(]/gm;
+const REGISTER_CALL = /^(?:[^#\n]*(?:[;&|{)]|\bthen|\bdo|\belse))??[ \t]*register(?:_\w+)?[ \t]+[^\s=(]/gm;
 const REGISTER_DEFINITION = /^[ \t]*(function[ \t]+register\b|register[ \t]*\(\))/m;
 /** Tests hold scripts that look like the real ones, and skills hold examples. */
 const SAMPLE_DIRECTORY = /(^|\/)(tests?|__tests__|fixtures?|testdata|examples?|skills|vendor|node_modules)\//;
@@ -33,13 +33,17 @@ export function scanShell(file: string, text: string | undefined): ShellScan {
   if (text === undefined || !(/\.(ba)?sh$/.test(file) || SHELL_SHEBANG.test(text))) return NOTHING;
   return {
     registerLines: text.match(REGISTER_CALL)?.length ?? 0,
-    definesRegister: REGISTER_DEFINITION.test(text),
+    definesRegister: definesRegister(text),
     isLockHelper: declaresTargets(text) && /\bch(attr|flags)\b/.test(text) && /\bunlock\b/.test(text),
   };
 }
 
+export function definesRegister(text: string): boolean {
+  return REGISTER_DEFINITION.test(text);
+}
+
 export function declaresTargets(text: string): boolean {
-  return /^[^#\n]*\bTARGETS=\(/m.test(text);
+  return text.includes('TARGETS=(') && /^[^#\n]*\bTARGETS=\(/m.test(text);
 }
 
 export function chooseCandidates(scans: ReadonlyMap<string, ShellScan>): Candidates {

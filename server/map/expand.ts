@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { isWithin, withoutTrailingSlash } from '../text/paths';
+import { isNormal, isWithin, withoutTrailingSlash } from '../text/paths';
 import type { Declaration, Entry } from './model';
 import { isRootCopy } from './root-copy';
 import type { RepoView } from './view';
@@ -17,15 +17,14 @@ export function expand(
   const below = declaration.link || files.has(source) ? [] : files.below(source);
   if (below.length > 0) {
     const unnamed = { ...declaration, sourceAt: undefined };
-    return below.map((file) => entryOf(unnamed, path.join(source, file), `${dest}/${file}`));
+    return below.map((file) => entryOf(unnamed, tidy(`${source}/${file}`), `${dest}/${file}`));
   }
   const isIntoDirectory = declaration.dest.endsWith('/') && !declaration.source.endsWith('/') && files.has(source);
   return [entryOf(declaration, source, isIntoDirectory ? path.join(dest, path.basename(source)) : dest)];
 }
 
-/** Nearly every path is tidy already, and this runs for each entry on each keystroke. */
 function tidy(file: string): string {
-  return /\/\/|(^|\/)\.\.?(\/|$)/.test(file) ? path.normalize(file) : file;
+  return isNormal(file) ? file : path.normalize(file);
 }
 
 function entryOf(declaration: Declaration, source: string, dest: string): Entry {

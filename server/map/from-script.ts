@@ -1,6 +1,6 @@
 import path from 'node:path';
-import { commonest, groupBy } from '../text/collections';
-import { isWithin } from '../text/paths';
+import { commonest, groupBy, unique } from '../text/collections';
+import { isNormal, isWithin } from '../text/paths';
 import { placesIn, type Place } from '../text/place';
 import type { Span } from '../text/span';
 import type { Declaration, MapError, ModePolicy, Unresolved } from './model';
@@ -92,11 +92,15 @@ export function mapFromScript(
 
 /** The directory that holds the script's `scripts/` and `state/`. The user's whole home never is one. */
 function deployHomeOf(calls: readonly RegisterCall[], home: string): string | undefined {
-  const homes = calls.flatMap(({ dest: { value = '' }, destBase = '' }) => {
-    const isOwnBase = destBase.startsWith('/') && path.resolve(destBase) !== home;
-    if (isOwnBase) return [destBase.replace(/\/scripts\/?$/, '')];
-    const scripts = value.indexOf('/scripts/', isWithin(home, value) ? home.length : 0);
-    return scripts > 0 ? [value.slice(0, scripts)] : [];
+  const ownBases = new Map(
+    unique(calls.map(({ destBase = '' }) => destBase))
+      .filter((base) => base.startsWith('/') && path.resolve(base) !== home)
+      .map((base) => [base, base.replace(/\/scripts\/?$/, '')]),
+  );
+  const homes = calls.map(({ dest: { value = '' }, destBase = '' }) => {
+    const aboveScripts = (): string =>
+      value.slice(0, Math.max(0, value.indexOf('/scripts/', isWithin(home, value) ? home.length : 0)));
+    return ownBases.get(destBase) ?? aboveScripts();
   });
   const found = commonest(homes.filter((candidate) => candidate !== home && candidate.startsWith('/')));
   return found === undefined ? undefined : path.resolve(found);
@@ -109,7 +113,8 @@ function modePolicies(script: RegisterScript, text: string, deployHome: string |
   const runnableDirectory = makesRunnable && deployHome !== undefined ? `${deployHome}/scripts` : undefined;
 
   return (dest) => {
-    const written = byPath.size === 0 ? [] : (byPath.get(path.normalize(dest)) ?? []).map(({ mode }) => mode);
+    const written =
+      byPath.size === 0 ? [] : (byPath.get(isNormal(dest) ? dest : path.normalize(dest)) ?? []).map(({ mode }) => mode);
     const exact = written.filter((mode) => /^[0-7]{3,4}$/.test(mode)).map((mode) => parseInt(mode, 8));
     const addsExecute = written.some((mode) => /\+[rw]*x/.test(mode));
     const runnable = runnableDirectory !== undefined && isWithin(runnableDirectory, dest) && /\.(py|sh)$/.test(dest);

@@ -1,4 +1,5 @@
 import type { Disk } from '../host/disk';
+import { collect } from '../text/collections';
 import type { Clash, Declaration, Entry } from './model';
 
 /** Dests are compared through links and without letter case, since a Mac would see one file. */
@@ -18,8 +19,8 @@ export function merge(origins: Origins, disk: Disk): { entries: Entry[]; clashes
   const byDest = new Map<string, Entry[]>();
   const clashes: Clash[] = [];
   const add = (key: string, entry: Entry): void => {
-    const holders = byDest.get(key) ?? [];
-    byDest.set(key, holders);
+    const holders = byDest.get(key);
+    if (!holders) return void byDest.set(key, [entry]);
     const twin = holders.find((held) => isSamePair(held, entry, disk));
     const rival = holders.find((held) => !areAlternatives(held, entry));
     if (twin) {
@@ -52,7 +53,7 @@ export function merge(origins: Origins, disk: Disk): { entries: Entry[]; clashes
       add(key, entry);
     }
   }
-  return { entries: [...byDest.values()].flat(), clashes };
+  return { entries: collect([...byDest.values()], (holders) => holders), clashes };
 }
 
 function isSamePair(a: Entry, b: Entry, disk: Disk): boolean {

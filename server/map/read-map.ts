@@ -1,9 +1,10 @@
 import path from 'node:path';
+import { collect } from '../text/collections';
 import { withoutTrailingSlash } from '../text/paths';
 import { looksSecret } from '../text/secret-names';
 import { CONFIG_FILE, type ConfigFile, type ConfigParser } from './config/config-file';
 import { expandVariables, type Lookup } from './config/variables';
-import { scanShell, type Candidates } from './discover';
+import { definesRegister, type Candidates } from './discover';
 import { expand } from './expand';
 import { mapFromConfig } from './from-config';
 import { entriesByConvention, orphansByConvention } from './from-conventions';
@@ -60,19 +61,17 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
     if (entry.lock) foreignLocks.push(entry.dest);
     return [];
   };
-  const configEntries = configured.declarations.flatMap((declaration) =>
-    expand(declaration, view)
-      .flatMap(forThisHost)
-      .map((entry) => ({ entry, declaration })),
+  const configEntries = collect(configured.declarations, (declaration) =>
+    collect(expand(declaration, view), forThisHost).map((entry) => ({ entry, declaration })),
   );
   const overriddenAway = new Set(foreignDests);
   const listed = [...(helperMap?.targets ?? []), ...targetsOf(configEntries.map(({ entry }) => entry))];
   const merged = merge(
     {
-      script: (script?.declarations ?? [])
-        .flatMap((declaration) => expand(declaration, view))
-        .filter((entry) => !overriddenAway.has(entry.dest))
-        .flatMap(forThisHost),
+      script: collect(
+        collect(script?.declarations ?? [], (declaration) => expand(declaration, view)),
+        (entry) => (overriddenAway.has(entry.dest) ? [] : forThisHost(entry)),
+      ),
       convention: entriesByConvention(view, script, listed).filter((entry) => !overriddenAway.has(entry.dest)),
       config: configEntries,
     },
@@ -131,11 +130,11 @@ function discoverScript(
     const text = view.text(path.join(view.root, source)).value ?? '';
     const script = mapFromScript(view, source, text, variables);
     const named = [...script.declarations, ...script.unresolved.flatMap(({ entry }) => entry ?? [])];
-    const { definesRegister } = scanShell(source, text);
+    const standsAlone = definesRegister(text);
     const namesPaths = named.some((entry) => /[/.]/.test(entry.source) && /^["~$/].*\//.test(entry.dest));
-    const isPlausible = named.some(isOurs) || namesPaths || (script.errors.length > 0 && definesRegister);
+    const isPlausible = named.some(isOurs) || namesPaths || (script.errors.length > 0 && standsAlone);
     // A list of register lines that the real script sources names as many files, but can't stand alone.
-    return { script, rank: isPlausible ? 1 + 2 * named.filter(isOurs).length + Number(definesRegister) : 0 };
+    return { script, rank: isPlausible ? 1 + 2 * named.filter(isOurs).length + Number(standsAlone) : 0 };
   });
   return ranked.filter(({ rank }) => rank > 0).sort((a, b) => b.rank - a.rank)[0]?.script;
 }

@@ -30,6 +30,7 @@ export function gatewaysOf({ home: userHome, env }: Machine, files: Iterable<Dep
   const custom = env.HERMES_HOME ? path.resolve(expandTilde(env.HERMES_HOME, userHome)) : usual;
   const byHome = new Map<string, DeployedFile[]>();
   for (const file of files) {
+    if (!/\/(plugins|mcp-servers)\//.test(file.dest)) continue;
     const root = [usual, custom].find((home) => file.dest.startsWith(`${home}/`));
     if (root === undefined) continue;
     const [, profile = '', below = ''] = /^(\/profiles\/[^/]+)?\/(.*)/s.exec(file.dest.slice(root.length)) ?? [];

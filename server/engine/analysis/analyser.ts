@@ -29,6 +29,11 @@ export interface Analysed<R> {
 const SLICE_MS = 10;
 /** Lets the report go out first, and the next keystroke take over. */
 const BACKLOG_DELAY_MS = 100;
+const VERSION_AS: Record<Language, string> = {
+  python: 'python version',
+  shell: 'shell version',
+  sudoers: 'sudoers version',
+};
 const analysers = new WeakMap<Disk, Analyser>();
 
 /** One for each inspector, so that all who ask about its files share the answers. */
@@ -84,7 +89,7 @@ export class Analyser {
 
   private known({ file, language, parts }: Request): Analysis | undefined {
     const real = this.disk.real(file);
-    const version = this.disk.derive(real, `version:${language}`, () => this.versionOf(real, language));
+    const version = this.disk.derive(real, VERSION_AS[language], () => this.versionOf(real, language));
     if (typeof version !== 'string') return version;
     const analysis = this.store.get(version);
     return analysis?.failure !== undefined || parts.every((part) => analysis?.[part]) ? analysis : undefined;

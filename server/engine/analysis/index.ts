@@ -1,4 +1,5 @@
 import type { Facts, ImportFacts } from '../../rules/facts';
+import { collect } from '../../text/collections';
 import type { Inspection } from '../inspector';
 import { LINT_PARTS, type Part } from './analyse';
 import { analyserOf } from './analyser';
@@ -46,7 +47,7 @@ export async function examineSources(
 
   const isReported = (source: string): boolean =>
     groups.includes('drift') && facts.sources.get(source)?.unsupported !== undefined;
-  const problems = subjects.flatMap((subject) => {
+  const problems = collect(subjects, (subject) => {
     const analysis = analyses.get(subject);
     if (!analysis || (analysis.failure !== undefined && isReported(subject.source))) return [];
     return problemsOf(subject, analysis, () => checkout.disk.unsavedText(subject.file) === undefined);

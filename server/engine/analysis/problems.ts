@@ -18,6 +18,7 @@ export function problemsOf(subject: Subject, analysis: Analysis, isSaved: () => 
   if (failure !== undefined)
     return [{ rule: unchecked, problem: { ...uncheckedFile({ file }, name(), printable(failure)), source } }];
 
+  if (!unreadable && !LINT_PARTS.some((group) => analysis[group]?.length)) return [];
   const hits = LINT_PARTS.flatMap((group) => (parts.includes(group) ? (analysis[group] ?? []) : []));
   const problems = hits.flatMap(({ rule: id, range, message, remedy, level, only, onlyIfNamed }): RuleProblem[] => {
     const rule = LINTS.find((lint) => lint.id === id);

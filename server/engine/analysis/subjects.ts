@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Entry } from '../../map/model';
 import { isInRootDirectory, isRootCopy } from '../../map/root-copy';
-import { groupBy } from '../../text/collections';
+import { collect, groupBy, unique } from '../../text/collections';
 import { isWithin } from '../../text/paths';
 import type { Inspection } from '../inspector';
 import type { Part } from './analyse';
@@ -19,7 +19,7 @@ export interface Subject extends Request {
 export function toolsOf({ map, checkout: { repo, tracked } }: Inspection): string[] {
   const { deploy } = map.config;
   const words = [
-    ...map.entries.flatMap(({ installer }) => installer ?? []),
+    ...collect(map.entries, ({ installer }) => installer ?? []),
     ...(typeof deploy === 'object' ? [deploy.command].flat() : []),
   ];
   const named = [...new Set(words)].map((word) => path.relative(repo.root, path.resolve(repo.root, word)));
@@ -35,7 +35,7 @@ export function subjectsOf(inspection: Inspection, parts: readonly Part[], open:
   const bySource = groupBy(map.entries, ({ source }) => source);
   const lints = parts.filter((part) => part !== 'loads');
   const linked = (): string[] =>
-    map.entries.flatMap(({ link, source }) =>
+    collect(map.entries, ({ link, source }) =>
       link ? tracked.below(source).map((file) => path.join(source, file)) : [],
     );
   const opened = (): string[] =>
@@ -43,7 +43,7 @@ export function subjectsOf(inspection: Inspection, parts: readonly Part[], open:
   const others =
     lints.length === 0 ? [] : [...toolsOf(inspection), ...linked(), ...tracked.all.filter(isSudoersName), ...opened()];
 
-  return [...new Set([...bySource.keys(), ...others])].flatMap((source) => {
+  return collect([...bySource.keys(), ...unique(others).filter((source) => !bySource.has(source))], (source) => {
     if (/^(\/|\.\.\/|\.git\/)/.test(source)) return [];
     const entries: readonly Entry[] = bySource.get(source) ?? [];
     const file = `${repo.root}/${source}`;
@@ -57,7 +57,7 @@ export function subjectsOf(inspection: Inspection, parts: readonly Part[], open:
     };
     const wanted = parts.filter((part) => applies[part]);
     if (language === undefined || wanted.length === 0) return [];
-    return {
+    const subject: Subject = {
       source,
       file,
       language,
@@ -68,5 +68,6 @@ export function subjectsOf(inspection: Inspection, parts: readonly Part[], open:
       isRootCopy: applies['root-copy'],
       isHelper,
     };
+    return [subject];
   });
 }
