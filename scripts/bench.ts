@@ -7,6 +7,12 @@ import { serverBenchmarks } from './bench/server';
 async function main(): Promise<void> {
   const wanted = process.argv.slice(2);
   const benchmarks = Object.entries({ ...commandBenchmarks, ...hookBenchmarks, ...serverBenchmarks });
+  const unknown = wanted.find((word) => !benchmarks.some(([name]) => name === word));
+  if (unknown !== undefined) {
+    console.error(`No benchmark is named ${unknown}. Choose from: ${benchmarks.map(([name]) => name).join(', ')}`);
+    process.exitCode = 2;
+    return;
+  }
   console.log(`${os.cpus()[0]?.model}, ${os.availableParallelism()} cores, Node ${process.versions.node}\n`);
   console.log('| Measure | Result | Detail |\n|---|---|---|');
   for (const [name, measure] of benchmarks) {

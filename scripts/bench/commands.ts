@@ -1,7 +1,17 @@
+import { execFileSync, spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import type { Host } from '../../test/support/host';
 import { findProgram } from '../../test/support/programs';
-import { addImports, benchHost, chezmoi, driftlock } from './hosts';
+import {
+  addImports,
+  benchHost,
+  changeEverySource,
+  chezmoi,
+  CLI,
+  driftlock,
+  mirrorForChezmoi,
+  peakMibOf,
+} from './hosts';
 import { ratio, type Benchmark, type Contender, type Row } from './measure';
 
 const bareNode = (host: Host): Contender => ({ run: () => host.run(process.execPath, '-e', '0') });
@@ -18,9 +28,36 @@ function on(size: number, measure: (host: Host) => Iterable<Row>, origin?: 'conf
   };
 }
 
-function againstChezmoi(host: Host, map: string): Row {
+function withoutChezmoi(label: string): Row | undefined {
+  return findProgram('chezmoi') ? undefined : { label, result: 'not measured', detail: 'chezmoi is not on PATH' };
+}
+
+function statusAgainstChezmoi(host: Host, size: string, rounds: number): Row {
+  const label = `\`status\`, ${size} entries, against \`chezmoi status\``;
+  const unmeasured = withoutChezmoi(label);
+  if (unmeasured) return unmeasured;
+  mirrorForChezmoi(host);
+  return ratio(label, rounds, command(host, 'status'), { run: () => chezmoi(host, 'status') });
+}
+
+function allBehind(host: Host): Row {
+  const behind = benchHost(3000);
+  try {
+    changeEverySource(behind, 3000);
+    const run = (): void => {
+      const { stdout } = spawnSync(process.execPath, [CLI, 'status'], { cwd: behind.repo, env: behind.env });
+      if (!stdout.includes(' 3000 behind')) throw new Error('status did not find 3,000 copies behind');
+    };
+    return ratio('`status`, 3,000, all behind, against all in sync', 11, { run }, command(host, 'status'));
+  } finally {
+    behind.dispose();
+  }
+}
+
+function deployAgainstChezmoi(host: Host, map: string): Row {
   const label = `\`deploy\` of 3,000 from empty (${map}), against \`chezmoi apply\``;
-  if (findProgram('chezmoi') === undefined) return { label, result: 'not measured', detail: 'chezmoi is not on PATH' };
+  const unmeasured = withoutChezmoi(label);
+  if (unmeasured) return unmeasured;
   const empty = (...directories: string[]): void => {
     // Moved, not deleted: ext4 is slow to reuse inodes that were just freed.
     for (const directory of directories.map((name) => host.path(name))) {
@@ -64,14 +101,30 @@ export const commandBenchmarks: Record<string, Benchmark> = {
   }),
 
   large: on(3000, function* (host) {
+    yield statusAgainstChezmoi(host, '3,000', 21);
+    yield allBehind(host);
     yield ratio(
       '`deploy` with nothing to do, 3,000, against `status`',
-      9,
+      15,
       command(host, 'deploy', '--builtin'),
       command(host, 'status'),
     );
-    yield againstChezmoi(host, 'register lines');
   }),
 
-  config: on(3000, (host) => [againstChezmoi(host, 'one directory entry')], 'config'),
+  huge: on(30_000, function* (host) {
+    const first = peakMibOf(host, 'status');
+    yield statusAgainstChezmoi(host, '30,000', 5);
+    const result = `${peakMibOf(host, 'status').toFixed(0)} MiB`;
+    yield { label: '`status`, 30,000 entries: peak memory', result, detail: `${first.toFixed(0)} MiB with no cache` };
+  }),
+
+  deploy: on(3000, (host) => [deployAgainstChezmoi(host, 'register lines')]),
+
+  config: on(3000, (host) => [deployAgainstChezmoi(host, 'one directory entry')], 'config'),
+
+  vsix: function* () {
+    execFileSync('npm', ['run', '-s', 'package'], { stdio: 'pipe' });
+    const result = `${(fs.statSync('driftlock.vsix').size / 1e6).toFixed(2)} MB`;
+    yield { label: 'The .vsix', result, detail: 'as `npm run package` makes it' };
+  },
 };

@@ -1,12 +1,26 @@
+import fs from 'node:fs';
 import path from 'node:path';
 import { Host } from '../../test/support/host';
 
-const CLI = path.resolve('dist/cli.js');
+export const CLI = path.resolve('dist/cli.js');
 const DIRECTORIES = 100;
 const STEPS_IN_7_KB = 110;
 
 export function driftlock(host: Host, ...args: string[]): string {
   return host.run(process.execPath, CLI, ...args);
+}
+
+/** The most memory that a command held. */
+export function peakMibOf(host: Host, ...args: string[]): number {
+  host.write('~/peak.cjs', "process.on('exit', () => console.log(process.resourceUsage().maxRSS));\n");
+  return (
+    Number(
+      host
+        .run(process.execPath, '--require', host.path('~/peak.cjs'), CLI, ...args)
+        .split('\n')
+        .at(-1),
+    ) / 1024
+  );
 }
 
 export function jobName(index: number): string {
@@ -47,7 +61,20 @@ export function addImports(host: Host, size: number): void {
   driftlock(host, 'deploy', '--builtin');
 }
 
+/** Commits a change to each script, and leaves the copies behind. */
+export function changeEverySource(host: Host, size: number): void {
+  for (let index = 0; index < size; index++) host.append(`jobs/${jobName(index)}`, '# revised\n');
+  host.commit();
+}
+
+/** Puts chezmoi's destination in sync by copying, since its `apply` takes a minute for 30,000 files. */
+export function mirrorForChezmoi(host: Host): void {
+  fs.cpSync(host.path('jobs'), host.path('~/chezmoi'), { recursive: true });
+  if (chezmoi(host, 'status') !== '') throw new Error("chezmoi's destination is not in sync");
+  host.run('sync');
+}
+
 /** chezmoi on the same sources, with a destination of its own. */
-export function chezmoi(host: Host, verb: string): void {
-  host.run('chezmoi', '--source', host.path('jobs'), '--destination', host.path('~/chezmoi'), '--force', verb);
+export function chezmoi(host: Host, verb: string): string {
+  return host.run('chezmoi', '--source', host.path('jobs'), '--destination', host.path('~/chezmoi'), '--force', verb);
 }

@@ -1,10 +1,14 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { SCRIPT, type Host } from '../../test/support/host';
 import { LspSession } from '../../test/support/lsp-session';
 import { benchHost, jobName } from './hosts';
+import { LONG_SCRIPTS, shellStep } from './long-scripts';
 import { median, type Benchmark, type Row } from './measure';
+import { CAN_READ_USE, cpuMsOf, mainThreadMsOf, residentMibOf, untilQuiet } from './process-use';
 
 const ROUNDS = 15;
 const SETTLE_MS = 250;
+const IDLE_MS = 30_000;
 
 function until(session: LspSession, holds: () => boolean): Promise<void> {
   return new Promise((resolve) => {
@@ -12,6 +16,11 @@ function until(session: LspSession, holds: () => boolean): Promise<void> {
       if (holds()) resolve();
     };
   });
+}
+
+function pidOf({ server }: LspSession): number {
+  if (server.pid === undefined) throw new Error('the server did not start');
+  return server.pid;
 }
 
 /** From `change` until the file has a diagnostic. `revert` must clear it. */
@@ -22,13 +31,18 @@ async function latency(
   change: (round: number) => void,
   revert: () => void,
 ): Promise<Row> {
+  await untilQuiet(pidOf(session));
+  const [standing] = session.diagnosticsOf(file);
+  if (standing) throw new Error(`${file} has a diagnostic before any change: ${JSON.stringify(standing.message)}`);
   const times: number[] = [];
+  const busy: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     await sleep(SETTLE_MS);
-    const start = performance.now();
+    const [ran, start] = [mainThreadMsOf(pidOf(session)), performance.now()];
     change(round);
     await until(session, () => session.diagnosticsOf(file).length > 0);
     times.push(performance.now() - start);
+    busy.push(mainThreadMsOf(pidOf(session)) - ran);
     await sleep(SETTLE_MS);
     revert();
     await until(session, () => session.diagnosticsOf(file).length === 0);
@@ -36,47 +50,29 @@ async function latency(
   return {
     label,
     result: `${median(times).toFixed(0)} ms`,
-    detail: `slowest of ${ROUNDS}: ${Math.max(...times).toFixed(0)} ms`,
+    detail: `${ROUNDS} rounds, from ${Math.min(...times).toFixed(0)} to ${Math.max(...times).toFixed(0)} ms; the main thread ran for ${median(busy).toFixed(0)} ms`,
   };
 }
 
-function serverOn(size: number): Benchmark {
+/** Each round's text is new to the server, so that no earlier analysis can answer. */
+function keystroke(label: string, session: LspSession, file: string, typed: (round: number) => string): Promise<Row> {
+  const saved = session.host.read(file);
+  const type = (round: number): void => session.type(file, typed(round));
+  return latency(label, session, file, type, () => session.type(file, saved));
+}
+
+/** Runs `measure` on a server that has just given its first report. */
+function onServer(
+  makeHost: () => Host,
+  measure: (session: LspSession, startMs: number) => AsyncIterable<Row>,
+): Benchmark {
   return async function* () {
-    const host = benchHost(size);
+    const host = makeHost();
     const start = performance.now();
     const session = new LspSession(host);
-    const entries = size.toLocaleString('en');
     try {
       await session.initialize();
-      yield {
-        label: `Server start to first report, ${entries} entries`,
-        result: `${(performance.now() - start).toFixed(0)} ms`,
-        detail: 'one run',
-      };
-      await sleep(1500);
-
-      const [source, copy] = [`jobs/${jobName(0)}`, `~/.agent/scripts/${jobName(0)}`];
-      const deployed = host.read(copy);
-      const edit = (round: number): void => host.append(copy, `# edit ${round}\n`);
-      yield await latency(`Edit on disk to diagnostic, ${entries}`, session, source, edit, () =>
-        host.write(copy, deployed),
-      );
-
-      const python = host.read(source);
-      session.open(source);
-      const typeImport = (round: number): void => session.type(source, `${python}import job_2  # ${round}\n`);
-      yield await latency(`Keystroke to import diagnostic, ${entries}`, session, source, typeImport, () =>
-        session.type(source, python),
-      );
-
-      const script = host.read('ops/update.sh');
-      session.open('ops/update.sh');
-      const type = (round: number): void =>
-        session.type('ops/update.sh', script.replace('\nstamped()', `\nregister "job${round}\nstamped()`));
-      const kilobytes = Math.round(script.length / 1000);
-      yield await latency(`Keystroke to diagnostic, ${kilobytes} KB script`, session, 'ops/update.sh', type, () =>
-        session.type('ops/update.sh', script),
-      );
+      yield* measure(session, performance.now() - start);
     } finally {
       session.stop();
       host.dispose();
@@ -84,58 +80,83 @@ function serverOn(size: number): Benchmark {
   };
 }
 
-/** Eight lines of the kind that deploy scripts are made of. */
-function shellStep(index: number): string {
-  return `step_${index}() {
-  local from="$ROOT/jobs/${index}" to="\${DEST:-$HOME/.agent}/jobs/${index}"
-  [[ -d "$from" ]] || { log "no $from"; return 1; }
-  rm -rf "$to.old" && mkdir -p "$(dirname "$to")"
-  for name in run.sh check.py; do install -m 755 "$from/$name" "$to/$name"; done
-  git -C "$ROOT" log -1 --format=%H -- "$from" | tee "$to/commit" >/dev/null
-}
-step_${index} || log "step ${index} failed"
-`;
+/** Adds functions to the register script until it has that size. */
+function withScriptOf(bytes: number, host: Host): Host {
+  host.edit(SCRIPT, (text) => {
+    let steps = '';
+    for (let index = 0; text.length + steps.length < bytes; index++) steps += shellStep(index);
+    return text.replace('\nmain() {', () => `\n${steps}\nmain() {`);
+  });
+  host.commit();
+  return host;
 }
 
-function pythonStep(index: number): string {
-  return `def step_${index}(db, name):
-    target = os.path.join(ROOT, "jobs", f"${index}-{name}")
-    if not os.path.exists(target):
-        subprocess.run(["git", "-C", ROOT, "checkout", "--", target], check=True)
-    with open(target) as stream:
-        rows = [line.strip() for line in stream]
-    return db.execute("SELECT state FROM jobs WHERE name = ?", (name,)).fetchall(), rows
+async function* changes(session: LspSession, startMs: number): AsyncIterable<Row> {
+  const { host } = session;
+  const entries = `${session.status.repos[0]?.entries.toLocaleString('en')} entries`;
+  yield { label: `Server start to first report, ${entries}`, result: `${startMs.toFixed(0)} ms`, detail: 'one run' };
 
-`;
+  const [source, copy] = [`jobs/${jobName(0)}`, `~/.agent/scripts/${jobName(0)}`];
+  const deployed = host.read(copy);
+  const edit = (round: number): void => host.append(copy, `# edit ${round}\n`);
+  yield await latency(`Edit on disk to diagnostic, ${entries}`, session, source, edit, () =>
+    host.write(copy, deployed),
+  );
+
+  const python = host.read(source);
+  session.open(source);
+  yield await keystroke(
+    `An import typed, ${entries}`,
+    session,
+    source,
+    (round) => `${python}import job_2  # ${round}\n`,
+  );
+
+  const script = host.read(SCRIPT);
+  const size = `${Math.round(script.length / 1000)} KB register script`;
+  const withLine = (line: string): string => script.replace('\nstamped()', () => `\n${line}\nstamped()`);
+  session.open(SCRIPT);
+  yield await keystroke(`A half-typed line, ${size}`, session, SCRIPT, (round) => withLine(`register "job${round}`));
+  yield await keystroke(`An entry with no source typed, ${size}`, session, SCRIPT, (round) =>
+    withLine(`register "jobs/new_${round}.sh" "\${AGENT_HOME}/scripts/new_${round}.sh"`),
+  );
 }
 
-const LONG_SCRIPTS = [
-  { file: 'ops/long.sh', head: 'log() { echo "$*" >&2; }\n', step: shellStep, fault: 'chmod 777 "$to"' },
-  { file: 'ops/long.py', head: 'import os, pickle, subprocess\n', step: pythonStep, fault: 'pickle.loads(blob)' },
-];
-
-async function* scriptRules(): AsyncIterable<Row> {
-  const host = benchHost(400);
-  const session = new LspSession(host);
-  try {
-    await session.initialize();
-    for (const { file, head, step, fault } of LONG_SCRIPTS) {
-      const text = head + Array.from({ length: 250 }, (_, index) => step(index)).join('');
-      host.write(file, text);
-      session.open(file);
-      await sleep(1500);
-      const type = (round: number): void => session.type(file, `${text}${fault} # ${round}\n`);
-      const label = `Keystroke to script diagnostic, 2,000 lines of ${file.endsWith('.py') ? 'Python' : 'shell'}`;
-      yield await latency(label, session, file, type, () => session.type(file, text));
-    }
-  } finally {
-    session.stop();
-    host.dispose();
+async function* scriptRules(session: LspSession): AsyncIterable<Row> {
+  for (const { language, file, text, fault, middle } of LONG_SCRIPTS) {
+    session.host.write(file, text);
+    session.open(file);
+    const label = (where: string): string => `Keystroke to diagnostic, 2,000 lines of ${language}, ${where}`;
+    yield await keystroke(label('at the end'), session, file, (round) => `${text}${fault} # ${round}\n`);
+    const indentation = middle.slice(0, middle.search(/\S/));
+    yield await keystroke(label('in a function in the middle'), session, file, (round) =>
+      text.replace(middle, () => `${indentation}${fault} # ${round}\n${middle}`),
+    );
   }
 }
 
+async function* idle(session: LspSession): AsyncIterable<Row> {
+  const label = 'Idle server, 3,000 entries';
+  if (!CAN_READ_USE) {
+    yield { label, result: 'not measured', detail: 'it needs /proc' };
+    return;
+  }
+  const pid = pidOf(session);
+  await untilQuiet(pid);
+  const [cpuMs, mib] = [cpuMsOf(pid), residentMibOf(pid)];
+  await sleep(IDLE_MS);
+  const share = ((cpuMsOf(pid) - cpuMs) / IDLE_MS) * 100;
+  yield { label: `${label}: CPU`, result: `${share.toFixed(2)}%`, detail: `of one core, over ${IDLE_MS / 1000} s` };
+  yield {
+    label: `${label}: memory`,
+    result: `${residentMibOf(pid).toFixed(0)} MiB`,
+    detail: `resident after that time; ${mib.toFixed(0)} MiB before it`,
+  };
+}
+
 export const serverBenchmarks: Record<string, Benchmark> = {
-  'small-server': serverOn(400),
-  'large-server': serverOn(3000),
-  'script-rules': scriptRules,
+  'small-server': onServer(() => benchHost(400), changes),
+  'large-server': onServer(() => withScriptOf(240_000, benchHost(3000)), changes),
+  'script-rules': onServer(() => benchHost(400), scriptRules),
+  idle: onServer(() => benchHost(3000), idle),
 };
