@@ -2,11 +2,17 @@
 import os from 'node:os';
 import { commandBenchmarks } from './bench/commands';
 import { hookBenchmarks } from './bench/hook';
+import { mapTextBenchmarks } from './bench/map-text';
 import { serverBenchmarks } from './bench/server';
 
 async function main(): Promise<void> {
   const wanted = process.argv.slice(2);
-  const benchmarks = Object.entries({ ...commandBenchmarks, ...hookBenchmarks, ...serverBenchmarks });
+  const benchmarks = Object.entries({
+    ...commandBenchmarks,
+    ...hookBenchmarks,
+    ...serverBenchmarks,
+    ...mapTextBenchmarks,
+  });
   const unknown = wanted.find((word) => !benchmarks.some(([name]) => name === word));
   if (unknown !== undefined) {
     console.error(`No benchmark is named ${unknown}. Choose from: ${benchmarks.map(([name]) => name).join(', ')}`);

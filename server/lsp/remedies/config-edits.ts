@@ -3,7 +3,7 @@ import {
   findNodeAtLocation,
   findNodeAtOffset,
   parseTree,
-  stripComments,
+  createScanner,
   type Node,
   type ParseError,
 } from 'jsonc-parser';
@@ -52,20 +52,20 @@ export function itemRemoved(text: string, range: Range): Edits {
   const siblings = item?.parent?.children;
   if (!item || !siblings) return [];
   const previous = siblings[siblings.indexOf(item) - 1];
-  const [own, earlier] = [commaAfter(text, item), previous && commaAfter(text, previous)];
-  const removed = rangeOfNode(document, {
-    offset: item.offset,
-    length: own === undefined ? item.length : own + 1 - item.offset,
-  });
+  const comma = commaAfter(text, item) ?? (previous && commaAfter(text, previous));
+  const isCommaAttached = comma === item.offset + item.length;
+  const removed = rangeOfNode(document, { offset: item.offset, length: item.length + Number(isCommaAttached) });
   const lines = wholeLines(removed.start.line, removed.end.line);
   const fillsLines = document.getText(lines).trim() === document.getText(removed);
-  const strayComma = own === undefined && earlier !== undefined ? [insertion(text, earlier, '', 1)] : [];
-  return [...strayComma, { range: fillsLines ? lines : removed, text: '' }];
+  const looseComma = comma === undefined || isCommaAttached ? [] : [insertion(text, comma, '', 1)];
+  return [...looseComma, { range: fillsLines ? lines : removed, text: '' }];
 }
 
 function commaAfter(text: string, { offset, length }: Node): number | undefined {
-  const gap = /^\s*(?=,)/.exec(stripComments(text.slice(offset + length), ' '))?.[0];
-  return gap === undefined ? undefined : offset + length + gap.length;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(offset + length);
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === ',' ? scanner.getTokenOffset() : undefined;
 }
 
 function insertion(text: string, offset: number, inserted: string, replaced = 0): Edits[number] {
