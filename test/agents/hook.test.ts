@@ -213,6 +213,7 @@ test('a denial shows in the log, and no secret is in the reply or stored', () =>
 
 test('bad input goes through, with one line on stderr', () => {
   const host = agentHost();
+  for (let name = 0; name < 20; name++) host.link(`~/loop/${name}`, '~/loop');
   const inputs = [
     '',
     `{"a": "${FAKE.github}`,
@@ -223,6 +224,7 @@ test('bad input goes through, with one line on stderr', () => {
     callOf(host, 'Write', { file_path: 7 }),
     callOf(host, 'Write', { file_path: COPY, content: 'x'.repeat(9 << 20) }),
     callOf(host, 'Bash', { command: 'x'.repeat(1 << 20) }),
+    callOf(host, 'Bash', { command: 'rm loop/*/*/*/*/*/*/*/*' }),
   ];
   for (const input of inputs) {
     const result = runHook(host, input);

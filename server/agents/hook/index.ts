@@ -7,6 +7,7 @@ import { readStandardInput, writeLine } from '../../host/standard-streams';
 import { diskWrites } from '../../host/writes';
 import { audit } from '../../state/audit';
 import { messageOf, printable } from '../../text/words';
+import { inTime } from './deadline';
 import { canAsk, readCall, replyTo, type ToolCall } from './dialects';
 import { Guard } from './guard';
 import type { Decision } from './model';
@@ -46,13 +47,13 @@ async function decide(call: ToolCall, given: string | undefined, problems: strin
   const shell = command === undefined ? undefined : await import('./command');
   const touches = [
     ...files.flatMap((file) => meaningsOf(file.path, at).map((meaning) => ({ ...file, path: meaning }))),
-    ...(shell?.touchesOfCommand(command ?? '', at) ?? []),
+    ...(shell ? inTime(() => shell.touchesOfCommand(command ?? '', at)) : []),
   ];
 
   const guard = new Guard(at, given);
   const denial = await guard.denialOf(touches, skillFiles);
   problems.push(...guard.problems);
-  if (!denial) return canAsk(call.agent) ? shell?.questionAbout(command ?? '') : undefined;
+  if (!denial) return shell && canAsk(call.agent) ? inTime(() => shell.questionAbout(command ?? '')) : undefined;
 
   const detail = `${call.agent} ${call.tool}: ${denial.detail}`;
   const error = audit(diskWrites, machine, { action: 'hook', outcome: 'refused', repo: denial.root, detail });
