@@ -111,7 +111,9 @@ describe('completion', () => {
     host.write('ops/untracked.py', '');
     const editor = await LspEditor.on(host);
     const py = await complete(editor, SCRIPT, 'register "ops/|');
-    expect(py.indexOf('register "ops/new \\$job.py')).toBeLessThan(py.indexOf('register "ops/heartbeat.py'));
+    expect(py.indexOf('register "ops/new \\$job.py"')).toBeLessThan(py.indexOf('register "ops/heartbeat.py"'));
+    expect(py).toContain('register "ops/new \\$job.py"');
+    expect(await complete(editor, SCRIPT, 'register "sche| "x"')).toEqual(['register "ops/schema.sql" "x"']);
     expect(py.join()).not.toContain('untracked');
     expect(await complete(editor, SCRIPT, 'register_orch "job|old" "x"')).toEqual([
       'register_orch "ops/new \\$job.py" "x"',

@@ -33,7 +33,11 @@ export function completionsAt(repo: RepoIndex, file: string, text: string, at: P
   return cursor.expects === 'dest' ? undefined : { isIncomplete: true, items: sources(repo, cursor, around) };
 }
 
-function sources(repo: RepoIndex, { typed: word, rest, quoting, expects }: Cursor, around: Around): CompletionItem[] {
+function sources(
+  repo: RepoIndex,
+  { typed: word, rest, quoting, closer, expects }: Cursor,
+  around: Around,
+): CompletionItem[] {
   const typed = word.replace(LEADING_VARIABLE, '').replace(/^\.\//, '');
   const wanted = typed.toLowerCase();
   const files = repo.inspection.checkout.tracked.all.filter((file) => file.toLowerCase().includes(wanted));
@@ -49,7 +53,7 @@ function sources(repo: RepoIndex, { typed: word, rest, quoting, expects }: Curso
     kind: path.endsWith('/') ? CompletionItemKind.Folder : CompletionItemKind.File,
     detail: isNew(path) ? undefined : 'already deployed',
     sortText: String(rank).padStart(3, '0'),
-    textEdit: { range: around(typed.length, rest), newText: spell(path, quoting) },
+    textEdit: { range: around(typed.length, rest), newText: spell(path, quoting) + closer },
   }));
 }
 

@@ -10,6 +10,8 @@ export interface Cursor {
   typed: string;
   /** How many characters of the path follow the cursor. */
   rest: number;
+  /** The quote that the word still lacks. */
+  closer: string;
 }
 
 const WORD = SHELL_WORD.source;
@@ -32,16 +34,17 @@ export function cursorInScript(text: string, offset: number): Cursor | undefined
   const word = args.replace(AFTER_SOURCE, '');
   if (AFTER_SOURCE.test(word)) return undefined;
   const quoting = quoteAfter(word);
-  const rest = { json: '', '"': /^[^"\r\n]*(?=")|^/, "'": /^[^'\r\n]*(?=')|^/, '': /^[^\s"';&|]*/ }[quoting];
+  const following = text.slice(offset, offset + MAX_LINE);
+  // A quote after a space opens the next word.
+  const rest = new RegExp(quoting ? `^[^${quoting}\\r\\n]*(?<!\\s)(?=${quoting})` : `^[^\\s"';&|]*`).exec(
+    following,
+  )?.[0];
   return {
     expects: word === args ? 'source' : 'dest',
     quoting,
     typed: word.replace(/^["']/, ''),
-    rest:
-      text
-        .slice(offset, offset + MAX_LINE)
-        .match(rest)?.[0]
-        .replace(/\s+$/, '').length ?? 0,
+    rest: rest?.length ?? 0,
+    closer: rest === undefined ? quoting : '',
   };
 }
 
@@ -52,5 +55,5 @@ export function cursorInConfig(text: string, offset: number): Cursor | undefined
   const typed = text.slice(node.offset + 1, offset);
   if (/(?<!\\)"$/.test(typed)) return undefined;
   const rest = /^[^"\r\n]*(?="\s*[,}\]\r\n])/.exec(text.slice(offset, offset + MAX_LINE))?.[0].length ?? 0;
-  return { expects, quoting: 'json', typed, rest };
+  return { expects, quoting: 'json', typed, rest, closer: '' };
 }
