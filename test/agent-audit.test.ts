@@ -89,7 +89,7 @@ test('a planted secret reaches no report, message or file of ours', async () => 
     .flatMap((directory) => fs.readdirSync(host.path(directory), { recursive: true, withFileTypes: true }))
     .flatMap((entry) => (entry.isFile() ? host.read(`${entry.parentPath}/${entry.name}`) : []));
   const all = JSON.stringify([reports, actions, [...client.diagnostics], stored]);
-  expect(actions).toHaveLength(2);
+  expect(actions.filter(({ title }) => title.includes('${'))).toHaveLength(2);
   for (const rule of ['mcp-secret', 'config-unreadable', 'credential-tracked']) expect(all).toContain(rule);
   expect(all.toLowerCase()).not.toContain(secret.slice(4, 16).toLowerCase());
 });

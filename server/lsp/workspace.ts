@@ -3,6 +3,7 @@ import { Disk } from '../host/disk';
 import { openRepo } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import type { Finding } from '../rules/rule';
+import { noteRepo } from '../state/repos';
 import { OpenAgentFiles, withAgentFindingsOnce } from './open-agent-files';
 import { findingsOnOpenCopies } from './open-copies';
 import type { Publisher } from './publisher';
@@ -135,9 +136,14 @@ export class Workspace {
   }
 
   private startSession(root: string): RepoSession {
-    const session = new RepoSession(root, {
+    let isNoted = false;
+    const session: RepoSession = new RepoSession(root, {
       ...this.options,
-      onReport: () => this.publish(),
+      onReport: () => {
+        this.publish();
+        if (!isNoted && session.report?.examined) noteRepo(this.options.machine, root);
+        isNoted ||= session.report?.examined !== undefined;
+      },
       warn: (message) => {
         if (!this.hasWarned) this.options.warn(message);
         this.hasWarned = true;

@@ -1,7 +1,8 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LspEditor } from '../support/lsp-editor';
-import { configuredHost, COPY, sampleHost, SOURCE, type Scenario } from '../support/scenario';
+import { CLI, configuredHost, COPY, sampleHost, SOURCE, type Scenario } from '../support/scenario';
 
 const ORPHAN = '~/.agent/scripts/old.sh';
 const titlesOf = (offers) => offers.map((offer) => offer.title ?? offer.command.title);
@@ -82,6 +83,21 @@ test('a lens on a source tells where it deploys, and only our client gets its ac
   expect(plain.shown).toEqual([host.path(COPY)]);
   expect(titlesOf(await plain.fixes(SOURCE, 'drift/behind'))).toEqual([expect.stringContaining('Silence')]);
   expect(await full.ask('codeLens', '.gitignore')).toEqual([]);
+});
+
+test('the agent hook guards a repo that only the editor has seen', async () => {
+  const host = sampleHost();
+  const file_path = host.path('~/.agent/db/schema.sql');
+  const input = JSON.stringify({
+    hook_event_name: 'PreToolUse',
+    cwd: '/',
+    tool_name: 'Write',
+    tool_input: { file_path },
+  });
+  const answer = () => spawnSync(process.execPath, [CLI, 'hook'], { cwd: '/', env: host.env, input }).stdout.toString();
+  expect(answer()).toBe('');
+  await LspEditor.on(host);
+  await expect.poll(answer).toContain('"deny"');
 });
 
 describe('on a deployed copy', () => {

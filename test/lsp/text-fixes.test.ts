@@ -104,6 +104,15 @@ test('the config gains and loses items, and keeps its comments', async () => {
   expect(editor.text(CONFIG)).toBe(`{\n\t"files": [\n\t\t${item('a')}, // main\n\t\t${item('b')}\n\t]\n}\n`);
 });
 
+test('a stray `local` is dropped only from a plain assignment', async () => {
+  const [file, rule] = ['ops/disk-check.sh', 'script/local-outside-function'];
+  const editor = await LspEditor.on(sampleHost());
+  editor.edit(file, 'local a=1 b="x y"\nlocal c=1 reboot\n');
+  await editor.fix(file, rule, 'Drop');
+  expect(editor.text(file)).toBe('a=1 b="x y"\nlocal c=1 reboot\n');
+  expect((await editor.fixes(file, rule)).map(({ title }) => title).join()).not.toContain('Drop');
+});
+
 describe('silencing', () => {
   test('of a whole copy goes above its register line, and leaves the source alone', async () => {
     const host = sampleHost();

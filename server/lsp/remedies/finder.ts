@@ -9,6 +9,7 @@ import { actionsFor } from './actions';
 import { mapFixesFor } from './map-fixes';
 import { remediesOnCopy } from './move-edit';
 import type { Remedy } from './remedy';
+import { localDropped } from './script-edits';
 import { silenceFor } from './silence';
 
 /** Names a remedy, so that it is worked out anew when the user takes it. */
@@ -37,14 +38,12 @@ export class RemedyFinder {
   ) {}
 
   async forFinding(open: OpenFile, finding: Finding): Promise<{ remedy: Remedy; ticket: Ticket }[]> {
-    const { rule, message, at, fix } = finding;
+    const { rule, message } = finding;
     if (rule === DEPLOYED_COPY) return this.forCopy(open);
     const text = decode(Buffer.from(open.text));
     const repo = this.repoOf(finding);
     const remedies: Remedy[] = [
-      ...(fix && at.range
-        ? [{ kind: 'edit' as const, title: fix.title, edits: [{ file: at.file, edits: fix.edits }] }]
-        : []),
+      ...fixInPlace(finding, text),
       ...(repo ? [...mapFixesFor(repo, finding), ...actionsFor(repo, finding)] : []),
       ...(await silenceFor(repo, finding, text)),
     ];
@@ -93,6 +92,13 @@ export class RemedyFinder {
     const edits = remedy.kind === 'edit' ? remedy.edits : remedy.kind === 'silence' ? remedy.editsFor('') : [];
     return this.client.createsFiles || !edits.some(({ creates }) => creates);
   }
+}
+
+function fixInPlace({ rule, fix, at: { file, range } }: Finding, text: string): Remedy[] {
+  const dropped = rule === 'script/local-outside-function' && range ? localDropped(text, range) : undefined;
+  const own = dropped ? { title: 'Drop the word "local"', edits: [dropped] } : fix;
+  // With no range it is a source's finding, shown on its open copy.
+  return own && range ? [{ kind: 'edit', title: own.title, edits: [{ file, edits: own.edits }] }] : [];
 }
 
 function lineOf({ at }: Finding, text: string): Ticket['line'] {

@@ -50,3 +50,11 @@ export function startsCommand(text: string, line: number): boolean {
   });
   return starts.has(start) && !lines[line - 1]?.endsWith('\\');
 }
+
+/** Only where each word assigns: without `local`, an option or a bare name would be run as a command. */
+export function localDropped(text: string, range: Range): Edit | undefined {
+  const written = documentOf(text).getText(range);
+  const rest = written.replace(/^local\s+/, '');
+  const command = parseShell(rest).commands[0]?.command;
+  return rest !== written && command?.type === 'Command' && !command.name ? { range, text: rest } : undefined;
+}
