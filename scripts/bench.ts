@@ -4,6 +4,7 @@ import { commandBenchmarks } from './bench/commands';
 import { hookBenchmarks } from './bench/hook';
 import { mapTextBenchmarks } from './bench/map-text';
 import { serverBenchmarks } from './bench/server';
+import { viewBenchmarks } from './bench/view';
 
 async function main(): Promise<void> {
   const wanted = process.argv.slice(2);
@@ -11,6 +12,7 @@ async function main(): Promise<void> {
     ...commandBenchmarks,
     ...hookBenchmarks,
     ...serverBenchmarks,
+    ...viewBenchmarks,
     ...mapTextBenchmarks,
   });
   const unknown = wanted.find((word) => !benchmarks.some(([name]) => name === word));

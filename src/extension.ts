@@ -1,10 +1,15 @@
-import type { ExtensionContext } from 'vscode';
+import { commands, type ExtensionContext } from 'vscode';
+import { REPO_DOCTOR } from './commands/catalog';
 import { CliTasks } from './commands/cli-tasks';
 import { registerCommands } from './commands/register';
 import { registerComparisons } from './compare/register';
 import { LanguageServer } from './language-server/language-server';
 import { serveRemedies } from './remedies';
+import { registerSetup } from './setup/register';
 import { showStatusBarItem } from './status/status-bar';
+import { runRepoDoctor } from './tasks/repo-doctor';
+import { provideTasks } from './tasks/task-provider';
+import { registerView } from './view/register';
 import { ViewClient } from './view/view-client';
 
 let server: LanguageServer | undefined;
@@ -15,8 +20,15 @@ export function activate(context: ExtensionContext): void {
   const tasks = new CliTasks(cli, context.globalStorageUri.fsPath);
   context.subscriptions.push(server, tasks, showStatusBarItem(server, tasks), registerCommands(server, tasks));
   const client = new ViewClient(server);
-  context.subscriptions.push(client, registerComparisons(client, tasks, context.workspaceState));
-  context.subscriptions.push(serveRemedies(server, tasks));
+  context.subscriptions.push(
+    client,
+    registerComparisons(client, tasks, context.workspaceState),
+    serveRemedies(server, tasks),
+    registerView(client, tasks),
+    registerSetup(context, server, tasks, cli),
+    provideTasks(server, cli),
+    commands.registerCommand(REPO_DOCTOR.id, () => runRepoDoctor(client, tasks)),
+  );
   void server.restart();
 }
 

@@ -5,6 +5,7 @@ import { examineAnywhere } from './examine';
 import type { Fixes } from './fix';
 import { fixCredentials } from './fix-credentials';
 import { reportAsJson } from './report/json';
+import { reportAsLines } from './report/lines';
 import { reportAsSarif } from './report/sarif';
 import { printReport } from './report/text';
 
@@ -33,6 +34,7 @@ export async function doctor(context: Context, _: string[], options: DoctorOptio
     analysisCache: true,
   });
   if (out.format === 'sarif') out.document(reportAsSarif(report));
+  else if (out.format === 'lines') process.stdout.write(reportAsLines(report.findings));
   else if (out.format === 'json')
     out.json({ ...reportAsJson(report), fixes, groups: 'unmapped' in report ? report.groups : undefined });
   else printReport(out, report);

@@ -3,7 +3,7 @@ import type { Machine } from '../host/machine';
 import { abbreviate } from '../text/paths';
 import { printable } from '../text/words';
 
-export type Format = 'text' | 'json' | 'sarif';
+export type Format = 'text' | 'json' | 'sarif' | 'lines';
 export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 /** Plain text, or text with a style. Either is made printable, so no caller can forget. */
 export type Piece = string | readonly [Style, string];

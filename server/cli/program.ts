@@ -48,7 +48,12 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     'show the entries that are out of sync or locked',
     async () => (await import('./status')).status,
   ).option('--all', 'list the entries in sync too');
-  add(program, 'doctor', 'run every rule', async () => (await import('./doctor')).doctor, ['text', 'json', 'sarif'])
+  add(program, 'doctor', 'run every rule', async () => (await import('./doctor')).doctor, [
+    'text',
+    'json',
+    'sarif',
+    'lines',
+  ])
     .option('--fix', 'recover from an interrupted deploy, mend modes, make credentials private and relock')
     .option('--only <groups>', 'run these groups of rules, separated by commas')
     .addOption(

@@ -4,7 +4,7 @@ import type { Inspection } from './inspector';
 
 export interface RepoDoctor {
   source: string;
-  command: [string, ...string[]];
+  interpreter: string | undefined;
   isCommitted: boolean;
 }
 
@@ -25,7 +25,6 @@ export function findRepoDoctors({ checkout, map }: Inspection): RepoDoctor[] {
       const runsItself = (mode & 0o100) !== 0 && disk.text(`${repo.root}/${source}`).value?.startsWith('#!');
       const interpreter = runsItself ? undefined : INTERPRETERS[path.extname(source)];
       if (kind !== 'file' || (!runsItself && interpreter === undefined)) return [];
-      const command: RepoDoctor['command'] = interpreter === undefined ? [`./${source}`] : [interpreter, `./${source}`];
-      return [{ source, command, isCommitted: isCommitted(checkout, source) }];
+      return [{ source, interpreter, isCommitted: isCommitted(checkout, source) }];
     });
 }

@@ -1,13 +1,14 @@
 import fs from 'node:fs';
 import { expect, it } from 'vitest';
 import manifest from '../../package.json';
-import { CLI_COMMANDS, COMPARE, COMPLETE_MERGE, MERGE, RESTART_SERVER, SHOW_LOG } from './catalog';
+import { CLI_COMMANDS, EDITOR_COMMANDS } from './catalog';
 
-const COMMANDS = [...CLI_COMMANDS, RESTART_SERVER, SHOW_LOG, COMPARE, MERGE, COMPLETE_MERGE];
+const COMMANDS = [...CLI_COMMANDS, ...EDITOR_COMMANDS];
 
 it('declares every command in the manifest', () => {
-  expect(manifest.contributes.commands).toEqual(
-    COMMANDS.map(({ id, title }) => ({ command: id, title, category: 'Driftlock' })),
+  const inPalette = manifest.contributes.commands.filter(({ category }) => category === 'Driftlock');
+  expect(inPalette.map(({ command, title }) => [command, title]).sort()).toEqual(
+    COMMANDS.map(({ id, title }) => [id, title]).sort(),
   );
 });
 

@@ -85,6 +85,7 @@ export const ROLL_BACK: CliCommand = {
   deploys: true,
 };
 export const CLEAN: CliCommand = { id: 'driftlock.clean', title: 'Clean Stale Copies', args: ['clean'], deploys: true };
+export const INIT: CliCommand = { id: 'driftlock.init', title: 'Create driftlock.json', args: ['init'] };
 
 /** The commands that run the CLI in a terminal. Each is also declared in package.json, which a test checks. */
 export const CLI_COMMANDS: CliCommand[] = [
@@ -103,6 +104,7 @@ export const CLI_COMMANDS: CliCommand[] = [
   HELPER_STATUS,
   GENERATE_HELPER,
   { id: 'driftlock.installGate', title: 'Install Commit Gate', args: ['gate', '--install'] },
+  INIT,
 ];
 
 export const RESTART_SERVER: Action = { id: 'driftlock.restartServer', title: 'Restart Server', icon: 'debug-restart' };
@@ -110,6 +112,27 @@ export const SHOW_LOG: Action = { id: 'driftlock.showLog', title: 'Show Log', ic
 export const COMPARE: Action = { id: 'driftlock.compare', title: 'Compare with Deployed Copy', icon: 'diff' };
 export const MERGE: Action = { id: 'driftlock.merge', title: 'Merge Host Edit', icon: 'git-merge' };
 export const COMPLETE_MERGE: Action = { id: 'driftlock.completeMerge', title: 'Complete Merge' };
+export const REPO_DOCTOR: Action = { id: 'driftlock.repoDoctor', title: 'Run Repo Doctor' };
+export const INSTALL_CLI: Action = { id: 'driftlock.installCli', title: "Install 'driftlock' Command in PATH" };
+export const INSTALL_HOOK: CliCommand = {
+  id: 'driftlock.installHook',
+  title: 'Install Agent Hook',
+  args: ['hook', '--install'],
+};
+export const OPEN_WALKTHROUGH: Action = { id: 'driftlock.openWalkthrough', title: 'Get Started' };
+
+/** The palette's other commands. */
+export const EDITOR_COMMANDS: Action[] = [
+  RESTART_SERVER,
+  SHOW_LOG,
+  COMPARE,
+  MERGE,
+  COMPLETE_MERGE,
+  REPO_DOCTOR,
+  INSTALL_CLI,
+  INSTALL_HOOK,
+  OPEN_WALKTHROUGH,
+];
 
 /** The status bar item's click. It is not in the palette. */
 export const SHOW_ACTIONS = 'driftlock.showActions';

@@ -5,7 +5,7 @@ import { commands, window, workspace } from 'vscode';
 import { isWithin } from '../../server/text/paths';
 import type { LanguageServer } from '../language-server/language-server';
 import { asLabel, displayPath } from '../status/plain-text';
-import { RESTART_SERVER, SHOW_LOG } from './catalog';
+import { INIT, RESTART_SERVER, SHOW_LOG } from './catalog';
 
 interface Request {
   title: string;
@@ -53,10 +53,10 @@ function explainNoRepo(server: LanguageServer): void {
   if (server.state === 'stopped') {
     void warn("Driftlock's language server is not running.", [RESTART_SERVER, SHOW_LOG]);
   } else {
-    void window.showInformationMessage(
+    const message =
       'Driftlock found no map in this workspace. It needs a git repo with a tracked shell script that calls ' +
-        '"register SOURCE DEST", or with a driftlock.json at its root.',
-    );
+      '"register SOURCE DEST", or with a driftlock.json at its root.';
+    void window.showInformationMessage(message, INIT).then((picked) => picked && commands.executeCommand(picked.id));
   }
 }
 

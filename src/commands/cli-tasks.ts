@@ -1,6 +1,16 @@
 import path from 'node:path';
-import { Disposable, EventEmitter, ProcessExecution, Task, TaskRevealKind, tasks, TaskScope } from 'vscode';
-import { RUN_AS_NODE } from '../run-as-node';
+import {
+  Disposable,
+  EventEmitter,
+  ProcessExecution,
+  Task,
+  type TaskDefinition,
+  TaskRevealKind,
+  tasks,
+  TaskScope,
+} from 'vscode';
+import type { RepoDoctor } from '../../server/lsp/view/protocol';
+import { cliExecution, TASK_TYPE } from '../tasks/task-provider';
 import type { CliCommand } from './catalog';
 import { literalPath } from './literal-path';
 
@@ -30,17 +40,20 @@ export class CliTasks implements Disposable {
   /** Paths among `moreArgs` are absolute. */
   async run(command: CliCommand, root: string, moreArgs: string[]): Promise<void> {
     const cwd = await literalPath(root, this.storageDirectory);
-    const args = ['-C', cwd, ...command.args];
+    const [name = '', ...args] = command.args;
     for (const arg of moreArgs) args.push(await literalPath(arg, this.storageDirectory));
-    const key = JSON.stringify(args);
+    const definition = { type: TASK_TYPE, command: name, args, cwd };
+    const key = keyOf(definition);
     if (command.deploys && !this.deploys.has(key)) this.deploys.set(key, { root, running: false });
+    await start(definition, command.title, root, cliExecution(this.cli, definition));
+  }
 
-    const execution = new ProcessExecution(process.execPath, [this.cli, ...args], { cwd, env: RUN_AS_NODE });
-    const name = `${command.title} (${path.basename(root)})`;
-    const task = new Task({ type: 'driftlock', key }, TaskScope.Workspace, name, 'Driftlock', execution, []);
-    // With focus, a password typed at sudo's prompt can't land in an open file.
-    task.presentationOptions = { reveal: TaskRevealKind.Always, focus: true, clear: true, echo: false };
-    await tasks.executeTask(task);
+  /** Runs a script of the repo, from its root. */
+  async runScript(title: string, root: string, { source, interpreter }: RepoDoctor): Promise<void> {
+    const cwd = await literalPath(root, this.storageDirectory);
+    const script = await literalPath(path.join(root, source), this.storageDirectory);
+    const execution = new ProcessExecution(interpreter ?? script, interpreter === undefined ? [] : [script], { cwd });
+    await start({ type: 'process' }, title, root, execution);
   }
 
   dispose(): void {
@@ -48,9 +61,32 @@ export class CliTasks implements Disposable {
   }
 
   private track({ definition }: Task, running: boolean): void {
-    const deploy = definition.type === 'driftlock' ? this.deploys.get(String(definition.key)) : undefined;
+    const deploy = definition.type === TASK_TYPE ? this.deploys.get(keyOf(definition)) : undefined;
     if (deploy === undefined) return;
     deploy.running = running;
     this.changed.fire();
   }
+}
+
+function keyOf({ command, args, cwd }: TaskDefinition): string {
+  return JSON.stringify([command, args, cwd]);
+}
+
+async function start(
+  definition: TaskDefinition,
+  title: string,
+  root: string,
+  execution: ProcessExecution,
+): Promise<void> {
+  const task = new Task(
+    definition,
+    TaskScope.Workspace,
+    `${title} (${path.basename(root)})`,
+    'Driftlock',
+    execution,
+    [],
+  );
+  // With focus, a password typed at sudo's prompt can't land in an open file.
+  task.presentationOptions = { reveal: TaskRevealKind.Always, focus: true, clear: true, echo: false };
+  await tasks.executeTask(task);
 }

@@ -4,6 +4,7 @@ import {
   type CliCommand,
   FORCE_DEPLOY,
   GENERATE_HELPER,
+  INIT,
   INSTALL_ROOT_COPY,
   LOCK_NOW,
   RESTART_SERVICE,
@@ -24,7 +25,7 @@ export async function runCliCommand(
   clicked: unknown,
 ): Promise<void> {
   const file = fileInFocus(clicked);
-  if (command === SECURITY_AUDIT) {
+  if (command === SECURITY_AUDIT || command === INIT) {
     const folder = await chooseFolder(command.title, file);
     if (folder !== undefined) await tasks.run(command, folder, []);
     return;

@@ -35,7 +35,7 @@ export async function tellOutcome(
     unchanged: [
       `${into} took nothing from the host edit, so a deploy still stops at ${from}.`,
       'Overwrite the Copy…',
-      async () => (await confirmOverwrite(root)) && tasks.run(FORCE_DEPLOY, root, ['--', dest]),
+      async () => (await confirmOverwrite(root, dest)) && tasks.run(FORCE_DEPLOY, root, ['--', dest]),
     ],
     outdated: [
       `${from} changed during the merge, so ${into} lacks its latest edit.`,

@@ -5,8 +5,9 @@ import { groupBy } from '../../text/collections';
 import { isWithin } from '../../text/paths';
 import { count } from '../../text/words';
 import { driftedCopies } from '../repo-status';
+import { stateInWords } from '../state-words';
 import type { Badge } from './protocol';
-import { stateInWords, worstFirst } from './states';
+import { worstFirst } from './states';
 
 /** For the drifted sources and the folders that hold them, by absolute path. */
 export function badgesOf(root: string, report: Report): Map<string, Badge> {
@@ -23,5 +24,5 @@ export function badgesOf(root: string, report: Report): Map<string, Badge> {
 
 function describe(worst: Copy, others: number): string {
   const rest = others > 0 ? `, and ${count(others, 'other')} drifted` : '';
-  return `Its copy is ${stateInWords(worst)}${rest}`;
+  return `Its copy is ${stateInWords(worst.verdict)}${rest}`;
 }

@@ -1,8 +1,9 @@
 import type { Report } from '../../engine/doctor';
 import { lookUp } from '../../engine/lookup';
+import { stateInWords } from '../state-words';
 import type { CopyInfo, CopyName } from './protocol';
 import type { Found } from './sides';
-import { isHostEdit, stateInWords, worstFirst } from './states';
+import { isHostEdit, worstFirst } from './states';
 
 type Reports = ReadonlyMap<string, Report>;
 
@@ -17,7 +18,13 @@ export function copiesOfFile(reports: Reports, file: string): CopyInfo[] {
       .sort(worstFirst)
       .map((copy) => {
         const { source, dest } = copy.entry;
-        return { root, dest, source: `${root}/${source}`, words: stateInWords(copy), canMerge: isHostEdit(copy) };
+        return {
+          root,
+          dest,
+          source: `${root}/${source}`,
+          words: stateInWords(copy.verdict),
+          canMerge: isHostEdit(copy),
+        };
       });
   });
 }

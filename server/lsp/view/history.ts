@@ -44,9 +44,9 @@ export function historySection(examined: Examined): Section | undefined {
 function describeRun({ facts }: Examined, run: AuditEntry): Content {
   const { action, outcome, changes, commit, user, backups, detail } = run;
   const label = `${TITLES[action]}${outcome === 'done' ? '' : ` ${outcome}`}`;
-  const parts = [timeOf(run), changes !== undefined && count(changes, 'change'), commit && shortCommit(commit)];
+  const parts = [timeOf(run), changes !== undefined && count(changes, 'change')];
   const description = parts.filter(Boolean).join(' · ');
-  const more = [detail, backups && `Backups are in ${facts.show(backups)}.`].filter(Boolean);
+  const more = [commit && `HEAD was ${shortCommit(commit)}.`, detail, backups && `Backups are in ${facts.show(backups)}.`].filter(Boolean);
   return { label, description, tooltip: [`${label}, by ${user}: ${description}.`, ...more].join(' '), look: outcome };
 }
 

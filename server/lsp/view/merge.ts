@@ -9,9 +9,10 @@ import { audit } from '../../state/audit';
 import { toStored } from '../../state/stored';
 import { decode } from '../../text/decode';
 import { isWithin } from '../../text/paths';
+import { stateInWords } from '../state-words';
 import type { Merge, MergeOutcome, MergeStart, Obstacle } from './protocol';
 import { readSides, type Found } from './sides';
-import { isHostEdit, stateInWords } from './states';
+import { isHostEdit } from './states';
 
 const CONFLICT_MARKER = /^(<{7} HEAD|>{7} edited on the host)$/m;
 
@@ -24,7 +25,7 @@ export async function startMerge(found: Found): Promise<MergeStart | Obstacle> {
   const sides = await readSides(found);
   if ('obstacle' in sides) return sides;
   if (!isHostEdit(found.copy))
-    return { obstacle: `There is nothing to merge: ${dest} is ${stateInWords(found.copy)}.` };
+    return { obstacle: `There is nothing to merge: ${dest} is ${stateInWords(found.copy.verdict)}.` };
 
   const file = disk.real(`${facts.root}/${entry.source}`);
   if (!wanted || facts.sources.get(entry.source)?.status !== 'clean' || !isWithin(facts.root, file)) {

@@ -56,7 +56,7 @@ export type RowAction =
   | 'rollback';
 
 export type Look =
-  | SectionName
+  | Exclude<SectionName, 'locks'>
   | 'repo'
   | 'folder'
   | 'range'
@@ -147,7 +147,7 @@ export type MergeOutcome =
 export interface RepoDoctor {
   /** Repo-relative. */
   source: string;
-  /** To be run from the repo's root. */
-  command: [string, ...string[]];
+  /** Unset for a script that runs by itself. */
+  interpreter?: string;
   isCommitted: boolean;
 }

@@ -8,9 +8,10 @@ import { isRootCopy } from '../../map/root-copy';
 import { pidList } from '../../rules/runtime/stale-process';
 import { groupBy } from '../../text/collections';
 import { repoStatusOf } from '../repo-status';
+import { stateInWords } from '../state-words';
 import { historySection } from './history';
 import type { Look, Row, RowAction, SectionName } from './protocol';
-import { STATE_TITLES, stateInWords, STATES } from './states';
+import { STATE_TITLES, STATES } from './states';
 
 export type Content = Omit<Row, 'root' | 'section' | 'key'>;
 
@@ -83,12 +84,13 @@ function describeCopy({ facts }: Examined, copy: Copy): Content {
   const mending = isRootCopy(entry)
     ? MENDING[verdict.state].flatMap((action) => (action !== 'deploy' ? action : entry.installer ? 'install' : []))
     : MENDING[verdict.state];
+  const isRenamed = path.basename(entry.dest) !== path.basename(entry.source);
   const hasFile = !entry.link && !WITHOUT_FILE.includes(verdict.state);
   const cause = verdict.state === 'unknown' && verdict.cause !== undefined ? `: ${verdict.cause}` : '';
   return {
     label: path.basename(entry.source),
-    description: facts.show(entry.dest),
-    tooltip: `${facts.show(entry.dest)}, the copy of ${entry.source}, is ${stateInWords(copy)}${cause}.`,
+    description: facts.show(isRenamed ? entry.dest : path.dirname(entry.dest)),
+    tooltip: `${facts.show(entry.dest)}, the copy of ${entry.source}, is ${stateInWords(copy.verdict)}${cause}.`,
     look: 'file',
     actions: [...mending, 'openSource', ...(hasFile ? ['openCopy' as const] : [])],
     source: path.resolve(facts.root, entry.source),
@@ -111,7 +113,7 @@ function orphanSection({ facts }: Examined): Section | undefined {
     items: () =>
       orphans.map((dest) => {
         const tooltip = `No entry deploys ${facts.show(dest)}.`;
-        return fileItem(facts.show(dest), { look: 'file', tooltip, actions: ['openCopy'], dest });
+        return fileItem(facts.show(dest), { look: 'file', tooltip, actions: ['clean', 'openCopy'], dest });
       }),
   };
 }

@@ -52,7 +52,7 @@ function whyNoContent({ examined: { facts }, copy: { entry, verdict } }: Found):
   if (verdict.state === 'missing') return 'is missing. A deploy creates it';
   if (verdict.state === 'wrong-type') return `is a ${verdict.found}`;
   if (verdict.state === 'linked')
-    return `is no copy: ${facts.show(verdict.link)} is a link to ${facts.show(verdict.target)}`;
+    return `${verdict.link === entry.dest ? 'is' : 'lies below'} a link to ${facts.show(verdict.target)}, and is no copy`;
   if (verdict.state === 'unknown')
     return verdict.cause === undefined ? 'was not checked. Problems tells why' : `was not checked: ${verdict.cause}`;
   return entry.link ? 'is a link to its source, so the two never differ' : undefined;

@@ -39,13 +39,28 @@ export class Workbench {
 
   readonly terminal = async () => (await texts(this.page.locator('.terminal-wrapper.active .xterm-rows'))).join(' ');
 
-  readonly tooltip = async () => {
+  readonly tooltip = () => this.tooltipOf(this.statusItem);
+
+  async tooltipOf(target: Locator): Promise<string> {
     await this.page.mouse.move(0, 0);
     await this.page.locator('.monaco-hover:visible').waitFor({ state: 'hidden' });
-    await this.statusItem.hover();
+    await target.hover();
     await appears(this.page.locator('.monaco-hover:visible'));
     return this.hover();
-  };
+  }
+
+  /** The Driftlock view's rows on screen. */
+  readonly rows = () => texts(this.page.locator('.customview-tree .monaco-list-row'));
+
+  row(label: string): Locator {
+    return this.page.locator('.customview-tree .monaco-list-row', { has: this.page.getByText(label, { exact: true }) });
+  }
+
+  /** Presses one of the buttons that a row shows under the pointer. */
+  async act(label: string, action: string): Promise<void> {
+    await this.row(label).hover();
+    await this.row(label).getByRole('button', { name: action }).click();
+  }
 
   /** The text of each editor that matches, such as `.merge-editor .result`. */
   code(selector: string): Promise<string[]> {

@@ -1,0 +1,13 @@
+import type { Finding } from '../../rules/rule';
+import { printable } from '../../text/words';
+
+/** A line for each finding. Its range and words are the diagnostic's, so that an editor can tell the two for one. */
+export function reportAsLines(findings: readonly Finding[]): string {
+  const lines = findings.map(({ at: { file, range }, severity, message, remedy, rule }) => {
+    const span = range
+      ? [range.start, range.end].map(({ line, character }) => `${line + 1}:${character + 1}`)
+      : ['1:1', '2:1'];
+    return `${printable(`${file}:${span.join('-')}: ${severity}: ${message} ${remedy} [${rule}]`)}\n`;
+  });
+  return lines.join('');
+}

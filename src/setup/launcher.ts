@@ -1,0 +1,73 @@
+import { lstat, mkdir, readFile, rename, writeFile } from 'node:fs/promises';
+import path from 'node:path';
+import { isWithin } from '../../server/text/paths';
+import { shellWord } from '../../server/text/words';
+
+export interface Installation {
+  home: string;
+  node: string;
+  cli: string;
+}
+
+const HEAD = '#!/bin/sh\n# The Driftlock extension wrote this launcher, and keeps it current.\n';
+const MAX_LAUNCHER_BYTES = 1 << 16;
+/** A commit, a release number or a snap's revision, with the rest of its name. */
+const VERSIONED = /^(.*)(?:\b[0-9a-f]{40}|(?<![\d.])\d+\.\d+\.\d+|(?<=\/)\d+(?=\/))[^/]*(\/.*)$/s;
+
+export function launcherFile(home: string): string {
+  return path.join(home, '.local/bin/driftlock');
+}
+
+/** False where something else has the launcher's name. */
+export async function installLauncher(installation: Installation): Promise<boolean> {
+  const file = launcherFile(installation.home);
+  await mkdir(path.dirname(file), { recursive: true });
+  try {
+    await writeFile(file, launcherText(installation), { flag: 'wx', mode: 0o755 });
+    return true;
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'EEXIST') throw error;
+    return refreshLauncher(installation);
+  }
+}
+
+/** Points a launcher of ours at this installation, and tells whether there is one. */
+export async function refreshLauncher(installation: Installation): Promise<boolean> {
+  const file = launcherFile(installation.home);
+  const stat = await lstat(file).catch(() => undefined);
+  const present = stat?.isFile() && stat.size < MAX_LAUNCHER_BYTES ? await readFile(file, 'utf8') : '';
+  if (!stat || !present.startsWith(HEAD)) return false;
+  const text = launcherText(installation);
+  if (present === text && (stat.mode & 0o100) !== 0) return true;
+  // A hook may be running it.
+  const staged = `${file}.${process.pid}`;
+  await writeFile(staged, text, { flag: 'wx', mode: 0o755 });
+  await rename(staged, file);
+  return true;
+}
+
+/** An update may remove either path before the extension next starts, so each has its successor looked for. */
+function launcherText({ home, node, cli }: Installation): string {
+  const successor = (name: string, file: string, test: string): string[] => {
+    const [, before, after] = VERSIONED.exec(file) ?? [];
+    // A number in the home's own name is no version, and its neighbours are other people's.
+    if (before === undefined || after === undefined || (isWithin(home, file) && !isWithin(home, before))) return [];
+    return [
+      `[ ${test} "$${name}" ] || ${name}=$(ls -dt -- ${shellWord(before)}*${shellWord(after)} 2>/dev/null | head -n 1)`,
+    ];
+  };
+  const lines = [
+    `driftlock_node=${shellWord(node)}`,
+    `driftlock_cli=${shellWord(cli)}`,
+    ...successor('driftlock_cli', cli, '-f'),
+    ...successor('driftlock_node', node, '-x'),
+    '[ -x "$driftlock_node" ] || driftlock_node=$(command -v node)',
+    'if [ ! -x "$driftlock_node" ] || [ ! -f "$driftlock_cli" ]; then',
+    `  echo 'driftlock: the extension or its Node is gone. Open VS Code to renew this launcher, or delete it.' >&2`,
+    // Not 2, which would make an agent's hook block every tool call.
+    '  exit 127',
+    'fi',
+    'ELECTRON_RUN_AS_NODE=1 exec "$driftlock_node" "$driftlock_cli" "$@"',
+  ];
+  return `${HEAD}${lines.join('\n')}\n`;
+}

@@ -1,0 +1,32 @@
+import { homedir } from 'node:os';
+import { commands, Disposable, type ExtensionContext, ExtensionMode } from 'vscode';
+import { INSTALL_CLI, INSTALL_HOOK, OPEN_WALKTHROUGH } from '../commands/catalog';
+import type { CliTasks } from '../commands/cli-tasks';
+import type { LanguageServer } from '../language-server/language-server';
+import { openConfigAfterInit } from './init';
+import { installCli } from './install-cli';
+import { installHook } from './install-hook';
+import { refreshLauncher } from './launcher';
+import { offerMcpServers } from './mcp-provider';
+import { openWalkthrough } from './walkthrough';
+
+export function registerSetup(
+  context: ExtensionContext,
+  server: LanguageServer,
+  tasks: CliTasks,
+  cli: string,
+): Disposable {
+  const { id, packageJSON } = context.extension as { id: string; packageJSON: { version: string } };
+  const installation = { home: homedir(), node: process.execPath, cli };
+  // A checkout under development must not take the launcher over. One that can't be renewed finds its way by itself.
+  if (context.extensionMode === ExtensionMode.Production) refreshLauncher(installation).catch(() => undefined);
+  return Disposable.from(
+    commands.registerCommand(INSTALL_CLI.id, () => installCli(installation)),
+    commands.registerCommand(INSTALL_HOOK.id, () => installHook(tasks, installation)),
+    commands.registerCommand(OPEN_WALKTHROUGH.id, () =>
+      openWalkthrough(id),
+    ),
+    openConfigAfterInit(),
+    offerMcpServers(server, cli, packageJSON.version),
+  );
+}

@@ -1,0 +1,66 @@
+import { commands, Disposable, Uri, window } from 'vscode';
+import type { Row, RowAction } from '../../server/lsp/view/protocol';
+import { printable } from '../../server/text/words';
+import {
+  ADOPT,
+  CLEAN,
+  type CliCommand,
+  COMPARE,
+  DEPLOY_FILE,
+  INSTALL_ROOT_COPY,
+  LOCK_NOW,
+  MERGE,
+  RESTART_SERVICE,
+  ROLL_BACK,
+} from '../commands/catalog';
+import { isOnDisk } from '../commands/choose-file';
+import type { CliTasks } from '../commands/cli-tasks';
+import { asNotice, displayPath } from '../status/plain-text';
+import type { ViewClient } from './view-client';
+
+export function rowCommandId(action: string): string {
+  return `driftlock.row.${action}`;
+}
+
+export function registerRowActions(client: ViewClient, tasks: CliTasks): Disposable {
+  const onFile = (command: string, file: 'source' | 'dest') => (row: Row) =>
+    commands.executeCommand(command, Uri.file(row[file] ?? ''));
+
+  const run = (action: RowAction, command: CliCommand) => async (row: Row) => {
+    if (command === ROLL_BACK && !(await confirmRollback(row))) return;
+    const now = await client.ask('driftlock/recheck', row);
+    if (!now?.actions?.includes(action) || now.version !== row.version) {
+      const message = `${asNotice(row.label)} has changed since it was shown, so nothing was done. The view is now current.`;
+      return void window.showInformationMessage(message);
+    }
+    if (command.onFile && !isOnDisk(now.source, command.onFile.ifUnsaved)) return;
+    const argument = now.service ?? now.dest;
+    await tasks.run(command, now.root, argument === undefined ? [] : ['--', argument]);
+  };
+
+  // Compare and Merge look again by themselves.
+  const handlers: Record<RowAction, (row: Row) => Thenable<unknown>> = {
+    compare: onFile(COMPARE.id, 'dest'),
+    merge: onFile(MERGE.id, 'dest'),
+    openSource: onFile('vscode.open', 'source'),
+    openCopy: onFile('vscode.open', 'dest'),
+    adopt: run('adopt', ADOPT),
+    deploy: run('deploy', DEPLOY_FILE),
+    install: run('install', INSTALL_ROOT_COPY),
+    clean: run('clean', CLEAN),
+    lock: run('lock', LOCK_NOW),
+    restart: run('restart', RESTART_SERVICE),
+    rollback: run('rollback', ROLL_BACK),
+  };
+  return Disposable.from(
+    ...Object.entries(handlers).map(([action, handle]) => commands.registerCommand(rowCommandId(action), handle)),
+  );
+}
+
+async function confirmRollback({ root }: Row): Promise<boolean> {
+  const detail = `The copies of ${printable(displayPath(root))} go back to what they were before it.`;
+  return (
+    (await window.showWarningMessage('Undo the last deploy or clean?', { modal: true, detail }, ROLL_BACK.title)) !==
+    undefined
+  );
+}

@@ -1,0 +1,57 @@
+import { commands, Disposable, ThemeColor, ThemeIcon, TreeItem, TreeItemCollapsibleState, Uri, window } from 'vscode';
+import type { RepoStatus } from '../../server/lsp/protocol';
+import type { Row, RowAction } from '../../server/lsp/view/protocol';
+import { count, printable } from '../../server/text/words';
+import { LOOKS } from './looks';
+import { rowCommandId } from './row-actions';
+import type { ViewClient } from './view-client';
+
+/** A click does the first of these that the row offers. None of them changes anything. */
+const ON_CLICK: RowAction[] = ['compare', 'openSource', 'openCopy'];
+
+export function showTree(client: ViewClient): Disposable {
+  const { server } = client;
+  const view = window.createTreeView<Row>('driftlock.view', {
+    showCollapseAll: true,
+    treeDataProvider: {
+      onDidChangeTreeData: (listener) => client.onDidChange(() => void listener(undefined)),
+      getChildren: (row) => client.ask('driftlock/rows', { branch: row?.branch }).catch(() => []),
+      getTreeItem: treeItemOf,
+    },
+  });
+
+  function render(): void {
+    const value = server.state === 'running' ? server.repos.reduce((sum, repo) => sum + countDue(repo), 0) : 0;
+    view.badge = { value, tooltip: `${count(value, 'thing')} to mend` };
+    // The manifest's welcome texts depend on it.
+    void commands.executeCommand('setContext', 'driftlock.server', server.state);
+  }
+
+  return Disposable.from(view, server.onDidChange(render));
+}
+
+function countDue({ drifted, targets, stale }: RepoStatus): number {
+  return drifted + targets.filter(({ lock }) => lock === 'unlocked').length + stale.length;
+}
+
+function treeItemOf(row: Row): TreeItem {
+  const { root, section, key, label, description, tooltip, look, branch, expanded, actions = [] } = row;
+  const { None, Expanded, Collapsed } = TreeItemCollapsibleState;
+  const item = new TreeItem(printable(label), !branch ? None : expanded ? Expanded : Collapsed);
+  item.id = JSON.stringify([root, section, key]);
+  item.description = description && printable(description);
+  item.tooltip = printable(tooltip ?? label);
+  item.accessibilityInformation = { label: printable([label, description].filter(Boolean).join(', ')) };
+  item.contextValue = actions.map((action) => `<${action}>`).join('');
+  if (look === 'file' || look === 'folder') {
+    item.iconPath = look === 'file' ? ThemeIcon.File : ThemeIcon.Folder;
+    // Only its name, for the icon theme: the real file's badges would repeat what the row's place says.
+    item.resourceUri = Uri.from({ scheme: 'driftlock-row', path: `/${label}` });
+  } else {
+    const [icon, colour] = LOOKS[look];
+    item.iconPath = new ThemeIcon(icon, colour === undefined ? undefined : new ThemeColor(colour));
+  }
+  const onClick = ON_CLICK.find((action) => actions.includes(action));
+  item.command = onClick && { command: rowCommandId(onClick), title: 'Open', arguments: [row] };
+  return item;
+}
