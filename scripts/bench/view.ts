@@ -25,7 +25,10 @@ async function* view(): AsyncIterable<Row> {
   const host = largeHost();
   const session = new LspSession(host);
   let bytes = 0;
-  async function ask<Method extends keyof ViewRequests>(method: Method, params: Params<Method>): Promise<Result<Method>> {
+  async function ask<Method extends keyof ViewRequests>(
+    method: Method,
+    params: Params<Method>,
+  ): Promise<Result<Method>> {
     const result = await session.connection.sendRequest<Result<Method>>(method, params);
     bytes += JSON.stringify(result).length;
     return result;
@@ -35,7 +38,9 @@ async function* view(): AsyncIterable<Row> {
     await ask('driftlock/rows', {});
     let branch: Branch | undefined = { root: host.repo, section: 'in-sync' };
     while (branch) branch = (await ask('driftlock/rows', { branch }))[0]?.branch;
-    await ask('driftlock/badges', { files: Array.from({ length: SCREENFUL }, (_, i) => host.path(`jobs/${jobName(i * 100)}`)) });
+    await ask('driftlock/badges', {
+      files: Array.from({ length: SCREENFUL }, (_, i) => host.path(`jobs/${jobName(i * 100)}`)),
+    });
   }
 
   try {
@@ -72,7 +77,11 @@ async function* view(): AsyncIterable<Row> {
       revision = await ask('driftlock/revision', {});
       if (revision !== before) redraws++;
     }
-    yield { label: 'Redraws while a comment is typed in the map', result: String(redraws), detail: `${ROUNDS} keystrokes` };
+    yield {
+      label: 'Redraws while a comment is typed in the map',
+      result: String(redraws),
+      detail: `${ROUNDS} keystrokes`,
+    };
   } finally {
     session.stop();
     host.dispose();

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { realpath } from 'node:fs/promises';
 import { commands, Range, type TextDocument, Uri, window, workspace, WorkspaceEdit } from 'vscode';
 import type { CopyInfo, Merge, Side } from '../../server/lsp/view/protocol';
@@ -8,6 +9,7 @@ import { sideUri } from './side-files';
 
 /** The merge editor has no public API. This is the command through which VS Code's own git extension opens it. */
 const OPEN_MERGE_EDITOR = '_open.mergeEditor';
+const OPENING_MS = 15_000;
 
 export async function showMergeEditor(copy: CopyInfo, merge: Merge, result: string): Promise<void> {
   const uri = (side: Side): Uri => sideUri(copy, side, merge.sha256 + merge.over);
@@ -16,6 +18,23 @@ export async function showMergeEditor(copy: CopyInfo, merge: Merge, result: stri
     input1: { uri: uri('edit'), title: 'Host Edit', description: asLabel(displayPath(copy.dest)) },
     input2: { uri: uri('head'), title: 'HEAD', description: asLabel(workspace.asRelativePath(result)) },
     output: Uri.file(result),
+  });
+}
+
+/** As it opens, the merge editor puts the base's lines in place of the markers, and Auto Save may then write that. */
+export function hashWithoutMarkers(document: TextDocument): Promise<string | undefined> {
+  return new Promise((resolve) => {
+    const end = (hash?: string): void => {
+      listener.dispose();
+      clearTimeout(timer);
+      resolve(hash);
+    };
+    const timer = setTimeout(end, OPENING_MS);
+    const listener = workspace.onDidChangeTextDocument((change) => {
+      if (change.document !== document) return;
+      const text = document.getText().replaceAll('\r\n', '\n');
+      if (!/^<{7} HEAD$/m.test(text)) end(createHash('sha256').update(text).digest('hex'));
+    });
   });
 }
 

@@ -6,7 +6,7 @@ import type { CliTasks } from '../commands/cli-tasks';
 import { asNotice } from '../status/plain-text';
 import type { ViewClient } from '../view/view-client';
 import { chooseCopy } from './choose-copy';
-import { documentsOf, isInMergeEditor, replaceText, showMergeEditor } from './merge-editor';
+import { documentsOf, hashWithoutMarkers, isInMergeEditor, replaceText, showMergeEditor } from './merge-editor';
 import { tellOutcome } from './merge-outcomes';
 
 const STORAGE_KEY = 'merges';
@@ -64,7 +64,11 @@ export class Merges implements Disposable {
     const result = document.uri.fsPath;
     await replaceText(document, text);
     await this.keep(merge, { merge, result });
+    const redrawn = merge.untouched.length > 0 ? hashWithoutMarkers(document) : undefined;
     await showMergeEditor(copy, merge, result);
+    const hash = await redrawn;
+    if (hash !== undefined)
+      await this.keep(merge, { merge: { ...merge, untouched: [...merge.untouched, hash] }, result });
   }
 
   private async settleAll(): Promise<void> {
@@ -84,7 +88,7 @@ export class Merges implements Disposable {
     }
   }
 
-  /** Takes the markers out again. The server has seen that the file holds nothing of the user's. */
+  /** Puts HEAD's text back. The server has seen that the file holds nothing of the user's. */
   private async restore({ merge: { root, dest }, result }: Pending): Promise<void> {
     const document = await workspace.openTextDocument(result);
     const comparison = await this.client.ask('driftlock/comparison', { root, dest });

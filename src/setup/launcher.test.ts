@@ -16,7 +16,8 @@ function scratch() {
     host.write(cli, `console.log('${version}', ...process.argv.slice(2))`);
     return { home: host.home, node: host.path(node), cli: host.path(cli) };
   };
-  const run = () => spawnSync(launcherFile(host.home), ['a b'], { env: { PATH: host.path('~/bin') }, encoding: 'utf8' });
+  const run = () =>
+    spawnSync(launcherFile(host.home), ['a b'], { env: { PATH: host.path('~/bin') }, encoding: 'utf8' });
   return { host, install, run };
 }
 

@@ -23,9 +23,7 @@ export function registerSetup(
   return Disposable.from(
     commands.registerCommand(INSTALL_CLI.id, () => installCli(installation)),
     commands.registerCommand(INSTALL_HOOK.id, () => installHook(tasks, installation)),
-    commands.registerCommand(OPEN_WALKTHROUGH.id, () =>
-      openWalkthrough(id),
-    ),
+    commands.registerCommand(OPEN_WALKTHROUGH.id, () => openWalkthrough(id)),
     openConfigAfterInit(),
     offerMcpServers(server, cli, packageJSON.version),
   );

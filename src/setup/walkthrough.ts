@@ -3,10 +3,10 @@ import { commands } from 'vscode';
 
 const REGISTRATION_MS = 300;
 
-/** Twice: VS Code reads the extensions' walkthroughs only once one is asked for, and meanwhile shows its own. */
 export async function openWalkthrough(extensionId: string): Promise<void> {
-  const open = (): Thenable<unknown> => commands.executeCommand('workbench.action.openWalkthrough', `${extensionId}#start`);
-  await open();
+  const walkthrough = `${extensionId}#start`;
+  // VS Code reads the extensions' walkthroughs on first use, and meanwhile opens its own. This use, of no step, shows nothing.
+  await commands.executeCommand('welcome.markStepIncomplete', walkthrough).then(undefined, () => undefined);
   await sleep(REGISTRATION_MS);
-  await open();
+  await commands.executeCommand('workbench.action.openWalkthrough', walkthrough);
 }

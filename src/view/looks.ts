@@ -19,7 +19,7 @@ export const LOOKS: Record<Exclude<Look, 'file' | 'folder'>, [icon: string, colo
   services: ['server-process'],
   history: ['history'],
   repo: ['repo'],
-  range: ['list-flat'],
+  range: ['layers'],
   locked: ['lock', GOOD],
   unlocked: ['unlock', ERROR],
   running: ['pulse', GOOD],

@@ -81,6 +81,17 @@ describeWith(['vscode'], 'comparing and merging', () => {
     expect(() => editor.host.read('~/.local/state/driftlock/adopted.json')).toThrow('ENOENT');
   });
 
+  it('nor of one that was saved, as by Auto Save, with no conflict resolved', async () => {
+    await window.run('Driftlock: Merge Host Edit');
+    await eventually(result).toMatch(/line for cron.*"alive"/);
+    await window.run('File: Save');
+    await eventually(() => editor.host.read(SOURCE)).toContain('"alive"');
+    await window.run('View: Close Editor');
+    await window.page.getByRole('button', { name: /^Close with Conflicts/i }).click();
+    await window.dismiss('The merge was given up');
+    expect(editor.host.git('status', '--porcelain')).toBe('');
+  });
+
   it('merges into the source, and leads on to the deploy', async () => {
     await window.run('Driftlock: Merge Host Edit');
     await eventually(result).toMatch(/line for cron.*"alive"/);

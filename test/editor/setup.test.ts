@@ -39,6 +39,7 @@ describeWith(['vscode'], 'from a repo with no map to guarded agents', () => {
     const welcome = window.page.locator('.welcome-view-content:visible');
     await welcome.getByText('Get started').click();
     await eventually(() => window.page.locator('.getting-started-step .step-title').allInnerTexts()).toHaveLength(4);
+    expect(await window.page.locator('.tab.active').innerText()).not.toContain('VS Code');
     // A narrow editor hides a step's page.
     await window.page.setViewportSize({ width: 1500, height: 800 });
     await window.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame').getByText('The map').waitFor();

@@ -100,7 +100,9 @@ describeWith(['vscode'], 'the Driftlock view', () => {
       expect.arrayContaining(['Locks0 of 1 locked', 'Services1', `${ODD_NAME}~/live`]),
     );
     await window.row('Services').click();
-    await eventually(() => window.tooltipOf(window.row(ODD_NAME).locator('.label-name'))).toBe(`~/live/${ODD_NAME}, the copy of ${ODD_NAME}, is missing.`);
+    await eventually(() => window.tooltipOf(window.row(ODD_NAME).locator('.label-name'))).toBe(
+      `~/live/${ODD_NAME}, the copy of ${ODD_NAME}, is missing.`,
+    );
     await window.capture('sections');
 
     await window.act('Locks', 'Lock Now');

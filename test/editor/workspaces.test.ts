@@ -53,6 +53,13 @@ describeWith(['vscode'], 'kinds of workspace', () => {
     await window.openFile('ops/schema.sql');
     await window.run('Driftlock: Run Doctor');
     expect(await window.finishTask()).toContain('schema.sql');
+
+    await window.run('View: Show Driftlock');
+    await eventually(window.rows).toEqual(
+      expect.arrayContaining(['agent-ops7 entries, 1 drifted', `${oddName}1 entry, 1 drifted`]),
+    );
+    await window.act('notes.txt', 'Deploy This File');
+    expect(await window.finishTask()).toContain('Deployed 1 change');
   });
 });
 
@@ -66,7 +73,9 @@ describeWith(['vscode'], 'Restricted Mode', () => {
     expect(await window.status()).toBeUndefined();
     expect(fs.existsSync(editor.host.path('~/.agent/db/schema.sql'))).toBe(false);
 
-    await window.page.getByRole('button', { name: 'Manage Workspace Trust' }).click();
+    await window.dismiss('Restricted Mode');
+    await window.run('View: Show Driftlock');
+    await window.page.locator('.welcome-view').getByRole('button', { name: 'Manage Workspace Trust' }).click();
     await window.page
       .getByRole('button', { name: /^Trust\b/ })
       .first()

@@ -46,7 +46,11 @@ function describeRun({ facts }: Examined, run: AuditEntry): Content {
   const label = `${TITLES[action]}${outcome === 'done' ? '' : ` ${outcome}`}`;
   const parts = [timeOf(run), changes !== undefined && count(changes, 'change')];
   const description = parts.filter(Boolean).join(' · ');
-  const more = [commit && `HEAD was ${shortCommit(commit)}.`, detail, backups && `Backups are in ${facts.show(backups)}.`].filter(Boolean);
+  const more = [
+    commit && `HEAD was ${shortCommit(commit)}.`,
+    detail,
+    backups && `Backups are in ${facts.show(backups)}.`,
+  ].filter(Boolean);
   return { label, description, tooltip: [`${label}, by ${user}: ${description}.`, ...more].join(' '), look: outcome };
 }
 

@@ -44,7 +44,7 @@ export async function startMerge(found: Found): Promise<MergeStart | Obstacle> {
     theirs: plain(sides.edit),
   });
   if (!merged) return { obstacle: `${dest} and its source are not text that can be merged.` };
-  const unresolved = merged.hasConflicts ? sha256(merged.content) : undefined;
+  const untouched = merged.hasConflicts ? [sha256(merged.content)] : [];
   return {
     merge: {
       root: facts.root,
@@ -52,7 +52,7 @@ export async function startMerge(found: Found): Promise<MergeStart | Obstacle> {
       source: file,
       sha256: sha256(sides.whole),
       over: wanted.id,
-      unresolved,
+      untouched,
     },
     text: merged.content.toString(),
   };
@@ -66,7 +66,7 @@ export async function settleMerge(found: Found, merge: Merge, isOpen: boolean): 
   if (isOpen && !isCommitted) return 'open';
   const text = attempt(() => decode(readBytes(merge.source))).value;
   if (text === undefined || verdict.state === 'in-sync') return 'over';
-  if (sha256(Buffer.from(text)) === merge.unresolved && wanted?.id === merge.over) return 'abandoned';
+  if (merge.untouched.includes(sha256(Buffer.from(text))) && wanted?.id === merge.over) return 'abandoned';
   if (CONFLICT_MARKER.test(text)) return isOpen ? 'open' : 'unresolved';
   if (attempt(() => sha256(readBytes(entry.dest))).value !== merge.sha256) return 'outdated';
   if (isClean && !isCommitted) {

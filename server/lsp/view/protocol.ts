@@ -127,8 +127,8 @@ export interface Merge extends CopyName {
   sha256: string;
   /** HEAD's blob of the source at that time. */
   over: string;
-  /** The hash of `MergeStart.text`, where that has conflict markers. */
-  unresolved?: string;
+  /** The SHA-256, with LF line ends, of each text in which no conflict has been resolved. Empty where git found none. */
+  untouched: string[];
 }
 
 export interface MergeStart {
@@ -138,7 +138,7 @@ export interface MergeStart {
 }
 
 /**
- * `abandoned`: the source is as the merge began it, markers and all. `unchanged`: it is as in HEAD. `outdated`: the copy
+ * `abandoned`: the source is as the merge began it, with every conflict. `unchanged`: it is as in HEAD. `outdated`: the copy
  * has changed since. `uncommitted` and `committed`: the result is in the source, and the edit counts as adopted.
  */
 export type MergeOutcome =
