@@ -157,3 +157,14 @@ describeWith(['sudo-namespace'], 'at the watch limit', () => {
     expect(client.messages).toHaveLength(1);
   });
 });
+
+test('a rename is no longer offered once the new file is gone too', async () => {
+  const host = sampleHost();
+  host.git('mv', 'ops/schema.sql', 'ops/tables.sql');
+  host.commit();
+  const client = await LspClient.start(host);
+  const message = () => client.diagnosticsOf(SCRIPT)[0]?.message;
+  await expect.poll(message).toContain('was renamed');
+  host.remove('ops/tables.sql');
+  await expect.poll(message).toContain('does not exist');
+});

@@ -30,7 +30,8 @@ export function findHeader(content: Buffer): Header | undefined {
   const head = headOf(content, HEAD_BYTES);
   if (!head.includes('# SOURCE: ')) return undefined;
   for (const [line, offset] of headerOffsets(head).entries()) {
-    const match = matchAt(HEADER, head, offset) ?? (line > 0 ? matchAt(HEADER_AT_END, head, offset - 1) : null);
+    const mayEndFile = line > 0 && head.length === content.length;
+    const match = matchAt(HEADER, head, offset) ?? (mayEndFile ? matchAt(HEADER_AT_END, head, offset - 1) : null);
     if (!match?.[1]) continue;
     const end = match.index + match[0].length;
     // In a file with LF line ends, a CR on the empty line is a command to the shell.

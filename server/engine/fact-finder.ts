@@ -24,7 +24,7 @@ import { followRenames } from './renames';
 /** Gathers what the rules need beyond an inspection. */
 export class FactFinder {
   private readonly sources = new SourceReader();
-  private readonly renames = new PassCache<string | undefined>();
+  private readonly renames = new PassCache<string[]>();
   private readonly kinship = new PassCache<boolean>();
   private readonly otherCommitBlobs = new PassCache<ReadonlySet<string>>();
   private readonly upstream: Memo<Promise<Upstream | undefined>>;
@@ -81,11 +81,13 @@ export class FactFinder {
       .filter(([, { status }]) => status === 'absent' || status === 'deleted')
       .map(([name]) => name);
     const version = `${checkout.repo.head} ${checkout.disk.stat(`${checkout.repo.gitDirectory}/index`).changedAt}`;
-    const now = await this.renames.getAll(
+    const laterNames = await this.renames.getAll(
       missing,
       (name) => `${version} ${name}`,
       (unknown) => followRenames(checkout, unknown),
     );
+    const exists = (name: string): boolean => checkout.disk.stat(`${checkout.repo.root}/${name}`).kind === 'file';
+    const now = laterNames.map((names) => names.find(exists));
     return new Map(missing.flatMap((name, i) => (now[i] === undefined ? [] : [[name, now[i]]])));
   }
 

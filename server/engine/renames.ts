@@ -3,22 +3,25 @@ import { readRenames, readStagedRenames } from '../host/git/history';
 
 const MAX_HOPS = 5;
 
-/** Where each missing source is now, following one rename after another. */
-export async function followRenames(
-  { git, repo, disk }: Checkout,
-  missing: readonly string[],
-): Promise<(string | undefined)[]> {
-  if (repo.head === undefined) return missing.map(() => undefined);
-  const exists = (source: string): boolean => disk.stat(`${repo.root}/${source}`).kind === 'file';
+/** The later names of each missing source, one rename after another. It asks git alone, so it holds until git changes. */
+export async function followRenames({ git, repo }: Checkout, missing: readonly string[]): Promise<string[][]> {
+  const chains = missing.map((source) => (/^(\/|\.\.|$)/.test(source) ? [] : [source]));
+  if (repo.head === undefined) return chains.map(() => []);
   const staged = await readStagedRenames(git, repo.head);
-  let current: (string | undefined)[] = missing.map((source) => (/^(\/|\.\.|$)/.test(source) ? undefined : source));
-  for (let hop = 0; hop < MAX_HOPS; hop++) {
-    const lost = current.filter((source) => source !== undefined).filter((source) => !exists(source));
-    if (lost.length === 0) return current;
-    const renames = [...staged, ...(await readRenames(git, repo.head, lost))];
-    current = current.map((source) =>
-      source === undefined || exists(source) ? source : renames.find(({ from }) => from === source)?.to,
-    );
+  let growing = chains.filter((chain) => chain.length > 0);
+  for (let hop = 0; hop < MAX_HOPS && growing.length > 0; hop++) {
+    const renames = [
+      ...staged,
+      ...(await readRenames(
+        git,
+        repo.head,
+        growing.flatMap((chain) => chain.slice(-1)),
+      )),
+    ];
+    growing = growing.filter((chain) => {
+      const to = renames.find(({ from }) => from === chain.at(-1))?.to;
+      return to !== undefined && chain.push(to);
+    });
   }
-  return current.map((source) => (source !== undefined && exists(source) ? source : undefined));
+  return chains.map((chain) => chain.slice(1));
 }

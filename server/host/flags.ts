@@ -9,6 +9,7 @@ export type Flag = { lock: 'locked' | 'unlocked' } | { lock: 'unknown'; cause: s
 interface FlagTool {
   command: CommandLine;
   /** Each line of output is these flags, a space and the path. */
+  flags: RegExp;
   isImmutable(flags: string): boolean;
   secondMethod?(file: string): Flag;
 }
@@ -17,10 +18,12 @@ const [UF_IMMUTABLE, SF_IMMUTABLE] = [0x2, 0x20000];
 
 const MACOS: FlagTool = {
   command: ['stat', '-f', '%f %N', '--'],
+  flags: /^\d+$/,
   isImmutable: (flags) => (Number(flags) & (UF_IMMUTABLE | SF_IMMUTABLE)) !== 0,
 };
 const LINUX: FlagTool = {
   command: ['lsattr', '-d', '--'],
+  flags: /^[-A-Za-z]+$/,
   isImmutable: (flags) => flags.includes('i'),
   secondMethod: flagByAccess,
 };
@@ -40,7 +43,8 @@ export async function readFlags(files: readonly string[], { platform, env }: Mac
     const printed = flagsByFile(result.stdout.toString(), batch);
     for (const file of batch) {
       const found = printed.get(file);
-      if (found !== undefined) flags.push({ lock: tool.isImmutable(found) ? 'locked' : 'unlocked' });
+      if (found !== undefined && tool.flags.test(found))
+        flags.push({ lock: tool.isImmutable(found) ? 'locked' : 'unlocked' });
       else flags.push(tool.secondMethod?.(file) ?? { lock: 'unknown', cause: cause || 'no flags were printed' });
     }
   }

@@ -1,4 +1,5 @@
 import { stateDirectory, type Machine } from '../host/machine';
+import { fields, tableOf, text } from './shapes';
 import { readStored } from './stored';
 
 /** A host's edit that was brought into the working tree. */
@@ -17,5 +18,6 @@ export function adoptionsFile(machine: Machine): string {
 }
 
 export function readAdoptions(machine: Machine): Adoptions {
-  return readStored<{ dests: Adoptions }>(adoptionsFile(machine), 'dests')?.dests ?? {};
+  const shape = fields({ dests: tableOf(fields({ sha256: text, over: text })) });
+  return (readStored(adoptionsFile(machine), shape) as { dests: Adoptions } | undefined)?.dests ?? {};
 }

@@ -1,6 +1,7 @@
 import { attempt, lstat, readBytes } from '../host/files';
 import { stateDirectory, type Machine } from '../host/machine';
 import type { Writes } from '../host/writes';
+import { absolutePath, fields, number, optional, text } from './shapes';
 import { FORMAT_VERSION } from './stored';
 
 export interface AuditEvent {
@@ -26,6 +27,15 @@ export interface AuditEntry extends AuditEvent {
 }
 
 const MAX_CLAIM_LENGTH = 100;
+const isEntry = fields({
+  at: text,
+  user: text,
+  action: text,
+  outcome: text,
+  repo: absolutePath,
+  changes: optional(number),
+  ...Object.fromEntries(['commit', 'run', 'backups', 'detail', 'claimedAgent'].map((name) => [name, optional(text)])),
+});
 
 export function auditFile(machine: Machine): string {
   return `${stateDirectory(machine)}/audit.log`;
@@ -47,13 +57,12 @@ export function audit(writes: Writes, machine: Machine, event: AuditEvent): stri
   }).error;
 }
 
-/** Oldest first. A line that a crash cut short is passed over. */
+/** Oldest first. A line that a crash cut short, or that is damaged otherwise, is passed over. */
 export function readAudit(machine: Machine): AuditEntry[] {
   if (lstat(auditFile(machine)).kind === 'absent') return [];
   return readBytes(auditFile(machine))
     .toString()
     .split('\n')
-    .flatMap(
-      (line) => attempt(() => JSON.parse(line.slice(line.lastIndexOf('{"version":'))) as AuditEntry).value ?? [],
-    );
+    .flatMap((line) => attempt(() => JSON.parse(line.slice(line.lastIndexOf('{"version":'))) as AuditEntry).value ?? [])
+    .filter(isEntry);
 }

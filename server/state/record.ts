@@ -1,4 +1,5 @@
 import { stateDirectory, type Machine } from '../host/machine';
+import { fields, listOf, number, optional, tableOf, text } from './shapes';
 import { readStored } from './stored';
 
 /** What we last wrote to a dest. */
@@ -18,8 +19,17 @@ export function recordFile(machine: Machine): string {
   return `${stateDirectory(machine)}/record.json`;
 }
 
+const DOCUMENT = fields({
+  dests: tableOf(fields({ sha256: optional(text), commit: optional(text), at: number })),
+  replaced: optional(tableOf(listOf(fields({ id: optional(text), from: number, until: number })))),
+});
+
+function readDocument(machine: Machine): { dests: DeployRecord; replaced?: ReplacedRecord } | undefined {
+  return readStored(recordFile(machine), DOCUMENT) as ReturnType<typeof readDocument>;
+}
+
 export function readRecord(machine: Machine): DeployRecord {
-  return readStored<{ dests: DeployRecord }>(recordFile(machine), 'dests')?.dests ?? {};
+  return readDocument(machine)?.dests ?? {};
 }
 
 /** What a dest held until one of our writes. A row's `at` can't tell a change of content from a chmod; these can. */
@@ -37,7 +47,7 @@ export type ReplacedRecord = Record<string, readonly Replaced[] | undefined>;
 const MAX_REPLACED = 3;
 
 export function readReplaced(machine: Machine): ReplacedRecord {
-  return readStored<{ dests: unknown; replaced?: ReplacedRecord }>(recordFile(machine), 'dests')?.replaced ?? {};
+  return readDocument(machine)?.replaced ?? {};
 }
 
 export function withReplaced(earlier: readonly Replaced[], next: Replaced): Replaced[] {

@@ -1,5 +1,6 @@
 import { attempt, readDirectory } from '../host/files';
 import { stateDirectory, type Machine } from '../host/machine';
+import { absolutePath, either, fields, flag, listOf, number, optional, text, word, type Shape } from './shapes';
 import { readStored } from './stored';
 
 /** What stands at a path. A directory's hash covers the names, modes and bytes of all below it. */
@@ -55,12 +56,49 @@ export interface Journal {
   mayRelock: boolean;
 }
 
+const OCCUPANT = either(
+  fields({ kind: word('absent') }),
+  fields({ kind: word('file', 'directory'), sha256: text, mode: number }),
+  fields({ kind: word('link'), target: text }),
+);
+const CHANGE = fields({
+  action: text,
+  dest: absolutePath,
+  source: optional(text),
+  before: OCCUPANT,
+  after: OCCUPANT,
+  precious: flag,
+  recorded: optional(fields({ sha256: optional(text), commit: optional(text) })),
+});
+const isRunId: Shape = (id) => typeof id === 'string' && /^\d{6}-[^/\0]*$/.test(id);
+const isStagingDirectory: Shape = (path) => absolutePath(path) && /\/\.driftlock-\d{6}-[^/]*$/.test(path as string);
+const RUN = {
+  id: isRunId,
+  kind: text,
+  repo: absolutePath,
+  commit: text,
+  changes: listOf(CHANGE),
+  undoes: optional(text),
+  scriptCommit: optional(text),
+};
+const JOURNAL = fields({
+  run: fields(RUN),
+  // They are removed with all that they hold.
+  stagingDirectories: listOf(isStagingDirectory),
+  newDirectories: listOf(absolutePath),
+  locks: fields({ helper: absolutePath, token: optional(text), targets: listOf(absolutePath) }),
+  mayRelock: flag,
+});
+
+const stagesEach = ({ run, stagingDirectories }: Journal): boolean => run.changes.length === stagingDirectories.length;
+
 export function journalFile(machine: Machine): string {
   return `${stateDirectory(machine)}/journal.json`;
 }
 
 export function readJournal(machine: Machine): Journal | undefined {
-  return readStored<Journal>(journalFile(machine), 'run');
+  return readStored(journalFile(machine), (value) => JOURNAL(value) && stagesEach(value as Journal)) as
+    Journal | undefined;
 }
 
 export function runsDirectory(machine: Machine): string {
@@ -83,11 +121,12 @@ export function backupFile(machine: Machine, run: Run, index: number): string {
 /** Newest first. */
 export function runIds(machine: Machine): string[] {
   const names = attempt(() => readDirectory(runsDirectory(machine))).value ?? [];
-  return names.filter((name) => /^\d{6}-/.test(name)).reverse();
+  return names.filter(isRunId).reverse();
 }
 
 export function readRun(machine: Machine, id: string): FinishedRun | undefined {
-  return readStored<FinishedRun>(runFile(machine, id), 'changes');
+  return readStored(runFile(machine, id), fields({ ...RUN, outcome: word('done', 'failed') })) as
+    FinishedRun | undefined;
 }
 
 /** Numbered, so that a clock that is set back can't reorder history. */

@@ -2,6 +2,7 @@ import { attempt, lstat, readBytes } from '../host/files';
 import { stateDirectory, type Machine } from '../host/machine';
 import { isAlive } from '../host/processes';
 import { diskWrites, replaceFile } from '../host/writes';
+import { fields, flag, number, optional, tableOf, text } from './shapes';
 import { FORMAT_VERSION, toStored } from './stored';
 
 /** What a file held when we first saw it together with a process. */
@@ -25,6 +26,12 @@ export interface SeenProcess {
 /** By the key of each process. No clock can confuse it, and a restarted process starts afresh. */
 export type Sightings = Record<string, SeenProcess | undefined>;
 
+const isSeenProcess = fields({
+  image: optional(text),
+  reloadedAt: optional(number),
+  files: tableOf(fields({ id: text, at: number, isLoaded: flag })),
+});
+
 export function sightingsFile(machine: Machine): string {
   return `${stateDirectory(machine)}/sightings.json`;
 }
@@ -37,7 +44,7 @@ function readDocument(machine: Machine): { version?: unknown; processes?: unknow
 export function readSightings(machine: Machine): Sightings {
   const { version, processes } = readDocument(machine) ?? {};
   const rows = version === FORMAT_VERSION ? Object.entries((processes ?? {}) as Sightings) : [];
-  return Object.fromEntries(rows.filter(([, seen]) => seen?.files instanceof Object));
+  return Object.fromEntries(rows.filter(([, seen]) => isSeenProcess(seen)));
 }
 
 /** Whether a process that was stale at the last look still runs. This costs no listing of all processes. */
