@@ -70,17 +70,20 @@ async function* view(): AsyncIterable<Row> {
     await sleep(3000);
     revision = await ask('driftlock/revision', {});
     let redraws = 0;
+    const times: number[] = [];
     for (let round = 1; round <= ROUNDS; round++) {
       session.type('driftlock.json', `${config}\n// ${'x'.repeat(round)}`);
       await ask('driftlock/copies', { file: host.path('driftlock.json') });
       const before = revision;
+      const start = performance.now();
       revision = await ask('driftlock/revision', {});
+      times.push(performance.now() - start);
       if (revision !== before) redraws++;
     }
     yield {
       label: 'Redraws while a comment is typed in the map',
       result: String(redraws),
-      detail: `${ROUNDS} keystrokes`,
+      detail: `${ROUNDS} keystrokes, ${median(times).toFixed(0)} ms each to tell`,
     };
   } finally {
     session.stop();

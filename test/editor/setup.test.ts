@@ -29,26 +29,28 @@ function hostWithoutMap(): Host {
 describeWith(['vscode'], 'from a repo with no map to guarded agents', () => {
   const editor = new Editor(hostWithoutMap, { settings: { 'chat.disableAIFeatures': false } });
   let window: Workbench;
+  const welcome = () => window.page.locator('.welcome-view-content:visible');
 
   beforeAll(async () => {
     window = await editor.open();
   });
 
-  it('leads from the welcome text to the walkthrough and to init', async () => {
+  it('leads from the welcome text to the walkthrough', async () => {
     await window.run('View: Show Driftlock');
-    const welcome = window.page.locator('.welcome-view-content:visible');
-    await welcome.getByText('Get started').click();
+    await welcome().getByText('Get started').click();
     await eventually(() => window.page.locator('.getting-started-step .step-title').allInnerTexts()).toHaveLength(4);
     expect(await window.page.locator('.tab.active').innerText()).not.toContain('VS Code');
     // A narrow editor hides a step's page.
     await window.page.setViewportSize({ width: 1500, height: 800 });
     await window.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame').getByText('The map').waitFor();
     await window.capture('walkthrough');
+  });
 
-    await welcome.getByRole('button', { name: 'Create driftlock.json' }).click();
+  it('leads from the welcome text to init', async () => {
+    await welcome().getByRole('button', { name: 'Create driftlock.json' }).click();
     await window.page.locator('.monaco-editor[data-uri$="/driftlock.json"]').waitFor();
     expect(await window.finishTask()).toContain('Wrote');
-    await eventually(() => welcome.innerText()).toContain('no entries for this host');
+    await eventually(() => welcome().innerText()).toContain('no entries for this host');
     editor.host.configure({ files: [{ source: 'ops/notes.txt', dest: '~/live/notes.txt' }] });
     editor.host.commit();
     await eventually(window.rows).toContain('Missing1');
