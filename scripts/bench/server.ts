@@ -8,7 +8,7 @@ import { CAN_READ_USE, cpuMsOf, mainThreadMsOf, residentMibOf, untilQuiet } from
 
 const ROUNDS = 15;
 const SETTLE_MS = 250;
-const IDLE_MS = 30_000;
+const IDLE_MS = 60_000;
 
 function until(session: LspSession, holds: () => boolean): Promise<void> {
   return new Promise((resolve) => {

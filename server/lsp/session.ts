@@ -3,6 +3,7 @@ import { Doctor, type Report } from '../engine/doctor';
 import { EarlyFindings } from '../engine/early-findings';
 import { causeOf } from '../host/errors';
 import { NotARepoError } from '../host/git/repo';
+import { shrinkHeap } from '../host/heap';
 import type { Machine } from '../host/machine';
 import { DirectoryWatcher } from '../host/watcher';
 import { CONFIG_FILE } from '../map/config/config-file';
@@ -22,8 +23,10 @@ export interface SessionOptions {
 const SETTLE_MS = 5;
 const SWEEP_INTERVAL_MS = 1000;
 /** Paths for each sweep. With a watcher at work, the sweep is only for what sends no event. */
-const SWEEP_BUDGET = { watching: 1000, noMap: 100 };
+const SWEEP_BUDGET = { watching: 500, noMap: 100 };
 const RETRY_EVERY_SWEEPS = 5;
+/** Long enough that nobody is typing, since shrinking the heap takes as long as a refresh. */
+const SHRINK_AFTER_QUIET_SWEEPS = 20;
 /** How long a report waits for the analysis of files that are not open. The rest follows in a later one. */
 const ANALYSIS_PATIENCE_MS = 40;
 /** From this many entries on, the second half of a look takes long enough for the first to be shown by itself. */
@@ -39,6 +42,7 @@ export class RepoSession {
   private watcher: DirectoryWatcher | undefined;
   private readonly sweeper = setInterval(() => this.sweep(), SWEEP_INTERVAL_MS);
   private sweeps = 0;
+  private quietSweeps = 0;
   private timer: NodeJS.Timeout | undefined;
   private catchUp: NodeJS.Timeout | undefined;
   private readonly waiting: (() => void)[] = [];
@@ -110,6 +114,7 @@ export class RepoSession {
   private async refresh(): Promise<void> {
     this.timer = undefined;
     this.state = 'refreshing';
+    this.quietSweeps = 0;
     const report = await this.examine();
     const state = this.state as typeof RepoSession.prototype.state;
     if (state === 'closed') return;
@@ -169,6 +174,7 @@ export class RepoSession {
     const isRetryDue = this.report && !inspection && ++this.sweeps % RETRY_EVERY_SWEEPS === 0;
     if (changes.includes(true) || inspection?.deployer !== undefined || isRetryDue) this.refreshSoon();
     else if (inspection && this.state === 'idle') void this.sweepProcesses();
+    if (inspection && ++this.quietSweeps === SHRINK_AFTER_QUIET_SWEEPS) shrinkHeap();
   }
 
   private async sweepProcesses(): Promise<void> {

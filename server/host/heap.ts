@@ -1,0 +1,11 @@
+/**
+ * Gives the memory of a burst of work back to the system. V8 does so by itself only in a process that allocates next to
+ * nothing, which one that sweeps every second never is. On a Node that was built with no inspector, it does nothing.
+ */
+export function shrinkHeap(): void {
+  if (!process.features.inspector) return;
+  const session = new (process.getBuiltinModule('node:inspector').Session)();
+  session.connect();
+  // Disconnecting inside the callback would wait for a lock that the callback holds.
+  session.post('HeapProfiler.collectGarbage', () => setImmediate(() => session.disconnect()));
+}
