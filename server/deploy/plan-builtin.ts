@@ -127,7 +127,9 @@ function changeFor(
   const place = placeOf(disk, copy);
   const dest = disk.physical(place);
   const isParent = place !== copy.entry.dest;
-  const members = group.map(([{ entry }, payload]) => [path.relative(place, entry.dest), payload] as const);
+  const members = (isParent ? group : []).map(
+    ([{ entry }, payload]) => [path.relative(place, entry.dest), payload] as const,
+  );
   const payload = isParent ? directoryWith(members) : own;
   const [before, after] = [occupantOf(dest), occupantFor(payload)];
   const isShared =

@@ -29,7 +29,8 @@ export async function inspectIfSettled(inspector: Inspector, mapped: Mapped): Pr
 
   // Git hashes the sources on another core while we hash the copies.
   const sources = map.entries.filter(({ link }) => !link).map(({ source }) => source);
-  const [workingIds, inspection] = await Promise.all([readWorkingIds(git, sources), inspector.inspect(mapped)]);
+  const hashing = readWorkingIds(git, sources);
+  const inspection = await inspector.inspect(mapped);
   const needsHeader = headerNeeds(map, inspection.copies);
   const isRight = (copy: Copy): boolean => {
     const { entry, header, verdict, stat } = copy;
@@ -43,7 +44,8 @@ export async function inspectIfSettled(inspector: Inspector, mapped: Mapped): Pr
     inspection.deployer === undefined &&
     orphans.length + unreadable.length === 0 &&
     inspection.targets.every(({ flag, sharedWith }) => flag.lock === 'locked' && sharedWith === undefined) &&
-    inspection.copies.every(isRight) &&
-    sources.every((source, i) => workingIds?.[i] !== undefined && workingIds[i] === tree.get(source)?.id);
-  return isSettled ? inspection : undefined;
+    inspection.copies.every(isRight);
+  const workingIds = await hashing;
+  const isClean = sources.every((source, i) => workingIds?.[i] !== undefined && workingIds[i] === tree.get(source)?.id);
+  return isSettled && isClean ? inspection : undefined;
 }

@@ -46,9 +46,10 @@ export async function stage(journal: Journal, changes: readonly PlannedChange[],
   for (const directory of directories)
     await naming(path.dirname(directory), () => writes.makeDirectory(directory, 'private'));
   let done = 0;
-  await inParallel(changes, effects.interrupt, async ({ dest, payload }, index) => {
+  await inParallel(changes, effects.interrupt, async ({ dest, before, payload }, index) => {
     await naming(dest, async () => {
-      if (payload) await writePayload(writes, payload, slotsOf(journal, index).staged, ownerToKeep(machine, dest));
+      const owner = before.kind === 'file' ? ownerToKeep(machine, dest) : undefined;
+      if (payload) await writePayload(writes, payload, slotsOf(journal, index).staged, owner);
       await backUp(journal.run, index, effects);
     });
     onProgress?.(++done, changes.length);

@@ -68,7 +68,8 @@ function firstLook(
   const stripHeader = header !== 'none';
   const { value: fingerprints, error } = fingerprintsOf(disk, dest, repo.algorithm, stripHeader);
   if (!fingerprints) return { state: 'unknown', cause: error };
-  const suspect = { ...fingerprints, id: found.id, dest, stripHeader, source, deployed: records(dest) };
+  const { sha256, rawId, lfId } = fingerprints;
+  const suspect = { sha256, rawId, lfId, id: found.id, dest, stripHeader, source, deployed: records(dest) };
   return classifyBySource(suspect) ?? suspect;
 }
 

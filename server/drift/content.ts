@@ -1,11 +1,12 @@
-import { createHash, type Hash } from 'node:crypto';
+import { createHash, hash, type Hash } from 'node:crypto';
 import type { Disk } from '../host/disk';
 import { attempt, CHUNK_BYTES, readBytes, readChunks, type Attempt } from '../host/files';
 import { blobHash, blobId } from '../host/git/objects';
-import { findHeader, strip, type Header } from './header';
+import { findHeader, type Header, strip, stripInPlace } from './header';
 
 /** Larger files are still hashed, but never held in memory: no diff, no merge, no word on line ends. */
 export const MAX_COMPARED_BYTES = 16 << 20;
+const CR = 0x0d;
 const LFS_POINTER = 'version https://git-lfs.github.com/spec/';
 
 export interface Content {
@@ -25,24 +26,30 @@ export interface Fingerprints {
   lfId: string | undefined;
 }
 
-export function contentOf(disk: Disk, file: string, algorithm: string, stripHeader: boolean): Attempt<Content> {
+/** `alsoWhole` is shown the bytes of a small file, if it has to be read. They are valid only during that call. */
+export function contentOf(
+  disk: Disk,
+  file: string,
+  algorithm: string,
+  stripHeader: boolean,
+  alsoWhole?: (bytes: Buffer) => void,
+): Attempt<Content> {
   return disk.derive(file, stripHeader ? 'body' : 'content', (path, { size }) =>
     attempt(() => {
       const content: Content = { id: '', header: undefined, isLfsPointer: false };
-      const large: { hash?: Hash } = {};
+      let large = undefined as Hash | undefined;
       readChunks(path, (bytes) => {
-        if (large.hash) return void large.hash.update(bytes);
+        if (large) return void large.update(bytes);
+        const isWhole = bytes.length >= size && bytes.length < CHUNK_BYTES;
+        if (isWhole) alsoWhole?.(bytes);
         content.header = findHeader(bytes);
-        const { start, end } = (stripHeader ? content.header : undefined) ?? { start: 0, end: 0 };
-        const [lead, rest] = [bytes.subarray(0, start), bytes.subarray(end)];
-        if (bytes.length >= size && bytes.length < CHUNK_BYTES) content.id = blobId(algorithm, lead, rest);
-        else
-          large.hash = blobHash(algorithm, size - (end - start))
-            .update(lead)
-            .update(rest);
-        content.isLfsPointer = size < 2048 && rest.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER;
+        const body = stripHeader && content.header ? stripInPlace(bytes, content.header) : bytes;
+        if (isWhole) content.id = blobId(algorithm, body);
+        else large = blobHash(algorithm, size - (bytes.length - body.length)).update(body);
+        content.isLfsPointer = size < 2048 && body.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER;
       });
-      return large.hash ? { ...content, id: large.hash.digest('hex') } : content;
+      if (large) content.id = large.digest('hex');
+      return content;
     }),
   );
 }
@@ -55,11 +62,17 @@ export function fingerprintsOf(
 ): Attempt<Fingerprints> {
   return disk.derive(file, `fingerprints:${String(stripHeader)}`, (path, { size }) =>
     attempt(() => {
-      const whole = createHash('sha256');
-      readChunks(path, (bytes) => whole.update(bytes));
-      const raw = size <= MAX_COMPARED_BYTES ? readBytes(path) : undefined;
-      const lfId = raw && blobId(algorithm, withLf(stripHeader ? strip(raw) : raw));
-      return { sha256: whole.digest('hex'), rawId: raw && blobId(algorithm, raw), lfId };
+      if (size > MAX_COMPARED_BYTES) {
+        const whole = createHash('sha256');
+        readChunks(path, (bytes) => whole.update(bytes));
+        return { sha256: whole.digest('hex'), rawId: undefined, lfId: undefined };
+      }
+      const raw = readBytes(path);
+      // Without a CR the body is as it was hashed already.
+      const lfId = raw.includes(CR)
+        ? blobId(algorithm, withLf(stripHeader ? strip(raw) : raw))
+        : contentOf(disk, file, algorithm, stripHeader).value?.id;
+      return { sha256: sha256(raw), rawId: blobId(algorithm, raw), lfId };
     }),
   );
 }
@@ -75,5 +88,5 @@ export function withLf(content: Buffer): Buffer {
 }
 
 export function sha256(content: Uint8Array): string {
-  return createHash('sha256').update(content).digest('hex');
+  return hash('sha256', content);
 }

@@ -16,6 +16,7 @@ export interface Header {
 const HEAD_BYTES = 16_384;
 const SHORT_HEAD_BYTES = 768;
 const SIX_LINES = /^(?:[^\n]*\n){6}/;
+const MARK = '# SOURCE: ';
 const BOM = '\xEF\xBB\xBF';
 const PYTHON_CODING = /^[ \t\f]*#.*?coding[:=][ \t]*[-\w.]/;
 const COMMENT_OR_BLANK = /^[ \t\f]*(#|\r?\n)/;
@@ -28,7 +29,7 @@ const HEADER_AT_END = new RegExp(String.raw`\n${LINES}$`, 'y');
 
 export function findHeader(content: Buffer): Header | undefined {
   const head = headOf(content, HEAD_BYTES);
-  if (!head.includes('# SOURCE: ')) return undefined;
+  if (!head.includes(MARK)) return undefined;
   for (const [line, offset] of headerOffsets(head).entries()) {
     const mayEndFile = line > 0 && head.length === content.length;
     const match = matchAt(HEADER, head, offset) ?? (mayEndFile ? matchAt(HEADER_AT_END, head, offset - 1) : null);
@@ -36,7 +37,9 @@ export function findHeader(content: Buffer): Header | undefined {
     const end = match.index + match[0].length;
     // In a file with LF line ends, a CR on the empty line is a command to the shell.
     if (match[0].includes('\r') && /^[^\n]*(?<!\r)\n/.test(head.slice(0, match.index) + head.slice(end))) continue;
-    const source = /[\x80-\xff]/.test(match[1]) ? Buffer.from(match[1], 'latin1').toString() : match[1];
+    // From the bytes: a slice of `head` would keep all of it in memory, for each copy.
+    const named = head.indexOf(MARK, match.index) + MARK.length;
+    const source = content.toString('utf8', named, named + match[1].length);
     return { source, start: match.index, end, line, legacy: line === 0 && head.startsWith('#!', end) };
   }
   return undefined;
@@ -45,6 +48,11 @@ export function findHeader(content: Buffer): Header | undefined {
 export function strip(content: Buffer): Buffer {
   const header = findHeader(content);
   return header ? Buffer.concat([content.subarray(0, header.start), content.subarray(header.end)]) : content;
+}
+
+/** Spoils `content`: it moves the few bytes above the header down, which spares a copy of the rest. */
+export function stripInPlace(content: Buffer, { start, end }: Header): Buffer {
+  return content.copyWithin(end - start, 0, start).subarray(end - start);
 }
 
 /** For an edit that is being adopted: where its third line was written on or removed, the other two still go. */

@@ -19,8 +19,6 @@ export class CheckoutReader {
     private readonly directory: string,
     private readonly machine: Machine,
     private readonly disk: Disk,
-    /** The first answer, where it has been asked for already. */
-    private opening?: Promise<Repo>,
   ) {
     this.tree = new Memo(disk);
     this.index = new Memo(disk);
@@ -34,11 +32,11 @@ export class CheckoutReader {
     const { head } = repo;
     const [tree, index] = await Promise.all([
       this.tree.get([repo.root, head], async () => (head === undefined ? new Map() : readTree(git, head))),
-      this.index.get([disk.stat(`${repo.gitDirectory}/index`)], async () => (await readIndex(git)).join('\0')),
+      this.index.get([disk.stat(`${repo.gitDirectory}/index`)], () => readIndex(git)),
     ]);
     const tracked = this.tracked.get(
       [tree, index],
-      () => new TrackedFiles([...tree.keys(), ...(index ? index.split('\0') : [])]),
+      () => new TrackedFiles([...tree.keys(), ...index.split('\0').filter((file) => file !== '' && !tree.has(file))]),
     );
     return { repo, tree, git, disk, tracked };
   }
@@ -50,9 +48,7 @@ export class CheckoutReader {
     const wasKnown = this.repo !== undefined;
     this.repo = undefined;
     this.disk.stat(`${this.directory}/.git`);
-    const opening = this.opening ?? openRepo(this.directory, this.machine.env);
-    this.opening = undefined;
-    const repo = await opening;
+    const repo = await openRepo(this.directory, this.machine.env);
     this.refVersions = wasKnown ? versions : this.refFiles(repo);
     return (this.repo = repo);
   }

@@ -3,17 +3,17 @@ import type { Checkout, Copy, DeployRecords } from '../drift/model';
 import { readRecords } from '../drift/records';
 import { scriptRunningSince } from '../drift/script-state';
 import { Disk } from '../host/disk';
-import type { Repo } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import { Memo } from '../host/memo';
 import { readTargets, type LockState, type Target } from '../lock/targets';
 import type { DeployMap } from '../map/model';
+import { CheckoutCache } from './checkout-cache';
 import { CheckoutReader } from './checkout-reader';
 import { loadMap, saveMap } from './map-cache';
 import type { MapReader, Maps } from './map-reader';
 import { currentWriter } from '../state/writers';
 
-/** Of the map that an earlier command left. Whatever changes the host uses `none`. */
+/** Of the map and git's answers that an earlier command left. Whatever changes the host uses `none`. */
 export type CacheUse = 'none' | 'read' | 'update';
 
 export interface Mapped extends Maps {
@@ -46,16 +46,15 @@ export class Inspector {
   constructor(
     readonly directory: string,
     readonly machine: Machine,
-    opening?: Promise<Repo>,
   ) {
-    this.checkouts = new CheckoutReader(directory, machine, this.disk, opening);
+    this.checkouts = new CheckoutReader(directory, machine, this.disk);
   }
 
   /** Rejects with a `GitError` where the repo can't be read. */
   async readMaps(cache: CacheUse = 'none'): Promise<Mapped> {
     const { machine, disk } = this;
     disk.beginPass();
-    const checkout = await this.checkouts.read();
+    const checkout = await this.readCheckout(cache);
     const map = cache === 'none' ? undefined : loadMap(checkout, machine);
     if (map) return { machine, checkout, map, workingMap: map, committedMap: map, uncommitted: [] };
 
@@ -81,6 +80,15 @@ export class Inspector {
 
   readRecords({ deployHome }: DeployMap): DeployRecords {
     return this.records.get([deployHome], () => readRecords(this.disk, this.machine, deployHome));
+  }
+
+  private async readCheckout(use: CacheUse): Promise<Checkout> {
+    const cache = use === 'none' ? undefined : new CheckoutCache(this.directory, this.machine);
+    const cached = cache?.load(this.disk);
+    if (cached) return cached;
+    const checkout = await this.checkouts.read();
+    if (use === 'update') cache?.save(checkout);
+    return checkout;
   }
 
   private currentDeployer({ deployHome }: DeployMap): string | undefined {

@@ -7,6 +7,7 @@ import type { Checkout } from '../drift/model';
 import { readCache, writeCache } from '../host/cache-file';
 import type { Machine } from '../host/machine';
 import { isComplete, type DeployMap } from '../map/model';
+import { packEntries, unpackEntries, type PackedEntries } from '../map/packed-entries';
 import { unique } from '../text/collections';
 
 /** What reading the map asked of the world. Only names are stored, and one hash of all the answers. */
@@ -21,7 +22,8 @@ export interface MapInputs {
 interface Cached {
   inputs: MapInputs;
   digest: string;
-  map: Omit<DeployMap, 'variable' | 'unsafe' | 'declarations'>;
+  map: Omit<DeployMap, 'variable' | 'unsafe' | 'declarations' | 'entries'>;
+  entries: PackedEntries;
   values: [name: string, value: string][];
 }
 
@@ -46,7 +48,8 @@ export function loadMap(checkout: Checkout, machine: Machine): DeployMap | undef
   const cached = readCache(machine, nameFor(checkout)) as Cached | undefined;
   if (!cached || cached.digest !== digestOf(checkout, machine, cached.inputs)) return undefined;
   const values = new Map(cached.values);
-  return { ...cached.map, unsafe: new Map(), declarations: () => [], variable: (name) => values.get(name) };
+  const entries = unpackEntries(cached.entries);
+  return { ...cached.map, entries, unsafe: new Map(), declarations: () => [], variable: (name) => values.get(name) };
 }
 
 /** For a map that is HEAD's. One with a fault is not kept: its parts refer to each other, and it is about to change. */
@@ -59,10 +62,12 @@ export function saveMap(checkout: Checkout, machine: Machine, map: DeployMap, in
     return value === undefined ? [] : [[name, value]];
   });
   const inputs = inputsOf();
+  const { entries, ...rest } = map;
   writeCache(machine, nameFor(checkout), {
     inputs,
     digest: digestOf(checkout, machine, inputs),
-    map,
+    map: rest,
+    entries: packEntries(entries),
     values,
   } satisfies Cached);
 }

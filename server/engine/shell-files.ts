@@ -1,6 +1,6 @@
+import { contentOf } from '../drift/content';
 import { MAX_TEXT_BYTES } from '../host/disk';
 import { attempt, readBytes } from '../host/files';
-import { blobId } from '../host/git/objects';
 import { mayHoldMap, scanShell, type ShellScan } from '../map/discover';
 import { decode } from '../text/decode';
 import type { Checkout } from '../drift/model';
@@ -15,11 +15,20 @@ export interface ShellFile {
 export function readShellFile({ disk, repo }: Checkout, source: string): ShellFile {
   const file = `${repo.root}/${source}`;
   return disk.derive(file, 'shell', (path, { kind, size }) => {
-    const saved = kind === 'file' && size <= MAX_TEXT_BYTES ? attempt(() => readBytes(path)).value : undefined;
+    const isReadable = kind === 'file' && size <= MAX_TEXT_BYTES;
     const unsaved = disk.unsavedText(file);
+    // Nearly every file holds no map, and the one read that tells so also gives the id that its entry needs.
+    let mayMatter = true as boolean;
+    const content = isReadable
+      ? contentOf(disk, file, repo.algorithm, false, (bytes) => (mayMatter = mayHoldMap(bytes)))
+      : undefined;
+    if (content?.value && !mayMatter && unsaved === undefined)
+      return { id: content.value.id, scan: scanShell(source, undefined) };
+
+    const saved = isReadable ? attempt(() => readBytes(path)).value : undefined;
     const isSaved = saved && (unsaved === undefined || unsaved === decode(saved));
     return {
-      id: isSaved ? blobId(repo.algorithm, saved) : undefined,
+      id: isSaved ? content?.value?.id : undefined,
       scan: scanShell(source, unsaved ?? textWorthScanning(saved)),
     };
   });

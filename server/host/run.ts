@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import type { ChildProcess, SpawnOptions } from 'node:child_process';
 import { constants } from 'node:os';
 import { causeOf, codeOf } from './errors';
 import type { Environment } from './machine';
@@ -18,6 +18,11 @@ export interface RunResult {
 }
 
 export type CommandLine = readonly [string, ...string[]];
+
+/** The module is loaded on first use: a `status` that finds all in sync starts no program. */
+function spawn(program: string, args: readonly string[], options: SpawnOptions): ChildProcess {
+  return process.getBuiltinModule('node:child_process').spawn(program, args, options);
+}
 
 /** Runs a program with no shell and collects its output. Never rejects. */
 export function run([program, ...args]: CommandLine, { cwd, env, input, timeoutMs }: RunOptions): Promise<RunResult> {

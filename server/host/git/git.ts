@@ -29,7 +29,8 @@ export class Git {
     inherited: Environment,
   ) {
     const kept = Object.entries(inherited).filter(([name]) => !REPO_SELECTORS.test(name));
-    this.env = { ...Object.fromEntries(kept), ...READ_ONLY_ENVIRONMENT };
+    // Line by line, git fills the pipe with a few hundred small writes, and stalls while we are busy.
+    this.env = { ...Object.fromEntries(kept), ...READ_ONLY_ENVIRONMENT, GIT_FLUSH: '0' };
   }
 
   try(args: readonly string[], input?: string): Promise<RunResult> {

@@ -23,8 +23,9 @@ export async function readTree(git: Git, commit: string): Promise<Tree> {
   return tree;
 }
 
-export function readIndex(git: Git): Promise<string[]> {
-  return git.fields(['ls-files', '-z']);
+/** Its paths, each ended by a NUL. As one string, two listings are quick to compare. */
+export function readIndex(git: Git): Promise<string> {
+  return git.text(['ls-files', '-z']);
 }
 
 /** A hash that yields git's id for a blob, once it is fed that many bytes. */
@@ -34,19 +35,18 @@ export function blobHash(algorithm: string, size: number): Hash {
 
 const scratch = Buffer.allocUnsafeSlow(1 << 18);
 
-/** Of the parts joined. A small blob is hashed in one call, which costs half of what a `Hash` object does. */
-export function blobId(algorithm: string, first: Uint8Array, second: Uint8Array = scratch.subarray(0, 0)): string {
-  const size = first.length + second.length;
+/** A small blob is hashed in one call, which costs half of what a `Hash` object does. */
+export function blobId(algorithm: string, content: Uint8Array): string {
+  const size = content.length;
   const offset = scratch.write(`blob ${size}\0`, 'latin1');
-  if (offset + size > scratch.length) return blobHash(algorithm, size).update(first).update(second).digest('hex');
-  scratch.set(first, offset);
-  scratch.set(second, offset + first.length);
-  return hash(algorithm, scratch.subarray(0, offset + size));
+  if (offset + size > scratch.length) return blobHash(algorithm, size).update(content).digest('hex');
+  scratch.set(content, offset);
+  return hash(algorithm, new Uint8Array(scratch.buffer, 0, offset + size));
 }
 
 export async function readBlobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number>> {
   if (ids.length === 0) return new Map();
-  const rows = (await git.text(['cat-file', '--batch-check'], `${ids.join('\n')}\n`)).split('\n');
+  const rows = (await git.text(['cat-file', '--batch-check', '--buffer'], `${ids.join('\n')}\n`)).split('\n');
   return new Map(ids.map((id, i) => [id, sizeIn(rows[i] ?? '', id)]));
 }
 
@@ -54,7 +54,7 @@ export async function readBlobSizes(git: Git, ids: readonly string[]): Promise<M
 export async function readBlobs(git: Git, ids: readonly string[]): Promise<Map<string, Buffer>> {
   const blobs = new Map<string, Buffer>();
   if (ids.length === 0) return blobs;
-  const output = await git.bytes(['cat-file', '--batch'], `${ids.join('\n')}\n`);
+  const output = await git.bytes(['cat-file', '--batch', '--buffer'], `${ids.join('\n')}\n`);
   let offset = 0;
   for (const id of ids) {
     const start = output.indexOf('\n', offset) + 1;

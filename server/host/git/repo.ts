@@ -37,7 +37,10 @@ export async function openRepo(directory: string, env: Environment): Promise<Rep
 }
 
 /** The files that hold a ref, whichever way git stores it. */
-export function filesOfRef({ gitDirectory, commonDirectory }: Repo, ref: string | undefined): string[] {
+export function filesOfRef(
+  { gitDirectory, commonDirectory }: Pick<Repo, 'gitDirectory' | 'commonDirectory'>,
+  ref: string | undefined,
+): string[] {
   return [
     path.join(gitDirectory, 'HEAD'),
     path.join(gitDirectory, 'reftable/tables.list'),
