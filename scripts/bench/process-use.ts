@@ -4,7 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 
 export const CAN_READ_USE = process.platform === 'linux';
 const MS_PER_TICK = 10;
-const QUIET = { forMs: 500, cpuMs: 30, triesAtMost: 120 };
+const QUIET = { forMs: 1000, cpuMs: 20, triesAtMost: 120 };
 
 /** User and system time, with that of the children which it has waited for. */
 export function cpuMsOf(pid: number): number {

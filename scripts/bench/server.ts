@@ -8,7 +8,7 @@ import { CAN_READ_USE, cpuMsOf, mainThreadMsOf, residentMibOf, untilQuiet } from
 
 const ROUNDS = 15;
 const SETTLE_MS = 250;
-const IDLE_MS = 60_000;
+const IDLE_MS = 30_000;
 
 function until(session: LspSession, holds: () => boolean): Promise<void> {
   return new Promise((resolve) => {
@@ -27,24 +27,25 @@ function pidOf({ server }: LspSession): number {
 async function latency(
   label: string,
   session: LspSession,
-  file: string,
+  fileOf: (round: number) => string,
   change: (round: number) => void,
-  revert: () => void,
+  revert: (round: number) => void,
 ): Promise<Row> {
   await untilQuiet(pidOf(session));
-  const [standing] = session.diagnosticsOf(file);
-  if (standing) throw new Error(`${file} has a diagnostic before any change: ${JSON.stringify(standing.message)}`);
   const times: number[] = [];
   const busy: number[] = [];
   for (let round = 0; round < ROUNDS; round++) {
+    const file = fileOf(round);
     await sleep(SETTLE_MS);
+    const [standing] = session.diagnosticsOf(file);
+    if (standing) throw new Error(`${file} has a diagnostic before the change: ${JSON.stringify(standing.message)}`);
     const [ran, start] = [mainThreadMsOf(pidOf(session)), performance.now()];
     change(round);
     await until(session, () => session.diagnosticsOf(file).length > 0);
     times.push(performance.now() - start);
     busy.push(mainThreadMsOf(pidOf(session)) - ran);
     await sleep(SETTLE_MS);
-    revert();
+    revert(round);
     await until(session, () => session.diagnosticsOf(file).length === 0);
   }
   return {
@@ -58,7 +59,13 @@ async function latency(
 function keystroke(label: string, session: LspSession, file: string, typed: (round: number) => string): Promise<Row> {
   const saved = session.host.read(file);
   const type = (round: number): void => session.type(file, typed(round));
-  return latency(label, session, file, type, () => session.type(file, saved));
+  return latency(
+    label,
+    session,
+    () => file,
+    type,
+    () => session.type(file, saved),
+  );
 }
 
 /** Runs `measure` on a server that has just given its first report. */
@@ -96,13 +103,17 @@ async function* changes(session: LspSession, startMs: number): AsyncIterable<Row
   const entries = `${session.status.repos[0]?.entries.toLocaleString('en')} entries`;
   yield { label: `Server start to first report, ${entries}`, result: `${startMs.toFixed(0)} ms`, detail: 'one run' };
 
-  const [source, copy] = [`jobs/${jobName(0)}`, `~/.agent/scripts/${jobName(0)}`];
-  const deployed = host.read(copy);
-  const edit = (round: number): void => host.append(copy, `# edit ${round}\n`);
-  yield await latency(`Edit on disk to diagnostic, ${entries}`, session, source, edit, () =>
-    host.write(copy, deployed),
+  // Each round edits another copy, so that nothing which git said of the last can answer.
+  const copyOf = (round: number): string => `~/.agent/scripts/${jobName(round)}`;
+  yield await latency(
+    `Edit on disk to diagnostic, ${entries}`,
+    session,
+    (round) => `jobs/${jobName(round)}`,
+    (round) => host.append(copyOf(round), '# edit\n'),
+    (round) => host.edit(copyOf(round), (text) => text.replace('# edit\n', '')),
   );
 
+  const source = `jobs/${jobName(0)}`;
   const python = host.read(source);
   session.open(source);
   yield await keystroke(
@@ -143,14 +154,22 @@ async function* idle(session: LspSession): AsyncIterable<Row> {
   }
   const pid = pidOf(session);
   await untilQuiet(pid);
-  const [cpuMs, mib] = [cpuMsOf(pid), residentMibOf(pid)];
-  await sleep(IDLE_MS);
-  const share = ((cpuMsOf(pid) - cpuMs) / IDLE_MS) * 100;
-  yield { label: `${label}: CPU`, result: `${share.toFixed(2)}%`, detail: `of one core, over ${IDLE_MS / 1000} s` };
+  const shareOfCore = async (): Promise<string> => {
+    const before = cpuMsOf(pid);
+    await sleep(IDLE_MS);
+    return `${(((cpuMsOf(pid) - before) / IDLE_MS) * 100).toFixed(2)}%`;
+  };
+  const atFirst = { mib: residentMibOf(pid).toFixed(0), share: await shareOfCore() };
+  const period = `${IDLE_MS / 1000} s`;
+  yield {
+    label: `${label}: CPU`,
+    result: await shareOfCore(),
+    detail: `of one core over ${period}; ${atFirst.share} in the ${period} before, in which it shrinks its heap`,
+  };
   yield {
     label: `${label}: memory`,
     result: `${residentMibOf(pid).toFixed(0)} MiB`,
-    detail: `resident after that time; ${mib.toFixed(0)} MiB before it`,
+    detail: `resident at the end; ${atFirst.mib} MiB when it came to rest`,
   };
 }
 
