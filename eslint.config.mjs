@@ -25,6 +25,7 @@ const LAYERS = [
   'rules',
   'engine',
   'deploy',
+  'fleet',
   'lsp',
   'agents',
   'cli',

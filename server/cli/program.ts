@@ -12,6 +12,10 @@ type Loader<Options> = () => Promise<
   (context: Context, args: string[], options: Options) => ExitCode | Promise<ExitCode>
 >;
 
+const onlyOption = (): Option => new Option('--only <groups>', 'run these groups of rules, separated by commas');
+const failOnOption = (): Option =>
+  new Option('--fail-on <level>', 'exit 1 from this level up').choices(['info', 'warning', 'error']).default('warning');
+
 export async function runProgram(argv: readonly string[]): Promise<number> {
   let exitCode = 0;
   // Until a command is found, `hook` anywhere counts: a mistake before it must not block an agent either.
@@ -55,12 +59,8 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     'lines',
   ])
     .option('--fix', 'recover from an interrupted deploy, mend modes, make credentials private and relock')
-    .option('--only <groups>', 'run these groups of rules, separated by commas')
-    .addOption(
-      new Option('--fail-on <level>', 'exit 1 from this level up')
-        .choices(['info', 'warning', 'error'])
-        .default('warning'),
-    );
+    .addOption(onlyOption())
+    .addOption(failOnOption());
   add(
     program,
     'diff [path]',
@@ -123,6 +123,29 @@ export async function runProgram(argv: readonly string[]): Promise<number> {
     'check that locked copies match HEAD, before a commit',
     async () => (await import('./gate')).gate,
   ).option('--install', 'run it from the pre-commit hook');
+
+  const fleet = program.command('fleet').description('ask several hosts, over SSH');
+  for (const command of [
+    add(
+      fleet,
+      'status [hosts...]',
+      "show each host's commit, drift, locks and stale processes",
+      async () => (await import('./fleet')).fleetStatus,
+    ),
+    add(fleet, 'doctor [hosts...]', 'run every rule on each host', async () => (await import('./fleet')).fleetDoctor)
+      .addOption(onlyOption())
+      .addOption(failOnOption()),
+  ]) {
+    command
+      .option('-i, --inventory <path>', 'take the hosts from this Ansible inventory')
+      .option('-l, --limit <pattern>', 'only these groups and hosts of the inventory')
+      .option('--repo <path>', 'where the repo is on the hosts (default: as here, relative to the home)')
+      .option('--command <program>', 'the CLI on the hosts (default: driftlock)')
+      .option('--commit <revision>', 'exit 1 if a host is on another commit than this')
+      .addOption(new Option('-F, --ssh-config <file>', 'the SSH configuration to use').env('DRIFTLOCK_SSH_CONFIG'))
+      .option('--jobs <count>', 'how many hosts to ask at a time', '8')
+      .option('--timeout <seconds>', 'the time limit for each host', '60');
+  }
 
   add(program, 'init', 'write a starting driftlock.json', async () => (await import('./init')).init);
   add(

@@ -39,8 +39,9 @@ export async function status(
   ];
   const targets = inspection.targets.map(({ path, flag }) => ({ path, lock: flag.lock }));
   const problems = problemsOf(inspection, out);
+  const commit = inspection.checkout.repo.head ?? null;
 
-  out.json({ entries, targets, problems, deploying: inspection.deployer !== undefined });
+  out.json({ entries, targets, problems, deploying: inspection.deployer !== undefined, commit });
   if (out.format === 'text') {
     printRows(
       out,

@@ -6,7 +6,8 @@ import { describe, it } from 'vitest';
 import { canProvideCodeServer } from './code-server';
 import { findProgram } from './programs';
 
-export type Prerequisite = 'immutable-flags' | 'sudo-namespace' | 'vscode' | 'desktop' | 'shellcheck';
+export type Prerequisite =
+  'immutable-flags' | 'sudo-namespace' | 'vscode' | 'desktop' | 'shellcheck' | 'sshd' | 'ansible';
 
 /** Each check says what is missing, or nothing. */
 const CHECKS: Record<Prerequisite, () => string | undefined> = {
@@ -15,6 +16,8 @@ const CHECKS: Record<Prerequisite, () => string | undefined> = {
   vscode: () => lacksPrograms('chromium') ?? lacksCodeServer(),
   desktop: lacksDisplay,
   shellcheck: () => lacksPrograms('shellcheck'),
+  sshd: () => lacksPrograms('ssh', 'ssh-keygen', 'sshd', 'pgrep'),
+  ansible: () => lacksPrograms('ansible-inventory'),
 };
 
 /** A suite that needs more than Node and git. Without that it is skipped aloud, or fails under DRIFTLOCK_REQUIRE_ALL=1. */

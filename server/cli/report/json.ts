@@ -2,7 +2,7 @@ import type { Report } from '../../engine/doctor';
 import type { Finding, Level } from '../../rules/rule';
 import type { Place } from '../../text/place';
 
-export function summaryOf(findings: readonly Finding[]): Record<Level, number> {
+export function summaryOf(findings: readonly Pick<Finding, 'severity'>[]): Record<Level, number> {
   const summary = { error: 0, warning: 0, info: 0 };
   for (const { severity } of findings) summary[severity]++;
   return summary;

@@ -9,7 +9,7 @@ import type { Output, Piece } from '../output';
 import { summaryOf } from './json';
 import { printUnmapped } from './unmapped';
 
-const MARKS: Record<Level, Piece> = { error: ['red', '✖ '], warning: ['yellow', '▲ '], info: ['cyan', 'ℹ '] };
+export const MARKS: Record<Level, Piece> = { error: ['red', '✖ '], warning: ['yellow', '▲ '], info: ['cyan', 'ℹ '] };
 
 export function printReport(out: Output, report: Report | UnmappedReport): void {
   const { findings, silenced, examined } = report;
@@ -60,7 +60,7 @@ function printCoverage(out: Output, { findings, groups, examined }: Report): voi
     out.line(MARKS.info, `A deploy is under way, by ${deployer}, so drift and locks are only info.`);
 }
 
-function tally(findings: readonly Finding[]): string {
+export function tally(findings: readonly Pick<Finding, 'severity'>[]): string {
   const { error, warning, info } = summaryOf(findings);
   const parts = [error && count(error, 'error'), warning && count(warning, 'warning'), info && count(info, 'note')];
   return parts.filter(Boolean).join(', ');

@@ -73,6 +73,29 @@ const deploy = z.union(
   },
 );
 
+const remote = {
+  repo: option(text(), 'Where the repo is on the host. Default: the same place as here, relative to the home.'),
+  command: option(command(), 'What runs the CLI on the host. It must be committed. Default: ["driftlock"].'),
+};
+
+const destination = (): z.ZodMiniString<string> =>
+  z.string().check(z.regex(/^[\w[:][\w.@:[\]-]*$/, 'expected [USER@]HOST[:PORT]'));
+
+const fleet = z.strictObject({
+  hosts: option(
+    z.array(
+      z.union(
+        [destination(), z.strictObject({ host: about(destination(), '[USER@]HOST[:PORT], or a name.'), ...remote })],
+        { error: 'expected "[USER@]HOST[:PORT]" or { "host": "…", "repo": "…", "command": ["…"] }' },
+      ),
+    ),
+    'Each is [USER@]HOST[:PORT], or a name from the SSH configuration or the inventory.',
+  ),
+  inventory: option(text(), 'An Ansible inventory, relative to the repo. This key must be committed.'),
+  limit: option(text(), 'Which groups and hosts of the inventory, such as "agents,!staging". Default: all.'),
+  ...remote,
+});
+
 export const configSchema = z.strictObject({
   $schema: z.optional(z.string()),
   script: option(
@@ -87,6 +110,7 @@ export const configSchema = z.strictObject({
   services: option(z.record(z.string(), service), 'Long-running processes that load deployed files.'),
   probes: option(z.array(probe), 'Live files whose item count must match a source.'),
   deploy: option(deploy, 'What deploys this repo. Default: its register script, else the built-in deployer.'),
+  fleet: option(fleet, 'The hosts that `driftlock fleet` asks over SSH.'),
   rules: option(z.record(z.string(), z.enum(['off', 'info', 'warning', 'error'])), 'A level for each rule id.'),
   ignore: option(z.array(ignore), 'Findings to silence.'),
 });

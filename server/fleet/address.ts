@@ -1,0 +1,25 @@
+import type { Address, Cause } from './model';
+
+// Besides ssh's own options, a ProxyCommand or `Match exec` would hand these to a shell, as %h, %r and %p.
+const SHAPES = {
+  host: /^(\w[\w.-]*|[\da-f]*:[\da-f]*:[\da-f:.]*)$/i,
+  user: /^\w[\w.@-]*$/,
+  port: /^[1-9]\d{0,4}$/,
+};
+
+/** Lets through only what can be nothing but an address. The message leaves the value out, since it may be a secret. */
+export function checkAddress(address: Address): Address | Cause {
+  const invalid = (['host', 'user', 'port'] as const).find((part) => {
+    const value = address[part];
+    return value !== undefined && !SHAPES[part].test(value);
+  });
+  return invalid ? { kind: 'address', message: `its ${invalid} is not a plain name or number` } : address;
+}
+
+/** `[USER@]HOST[:PORT]`, where an IPv6 address needs brackets before a port. */
+export function parseAddress(text: string): Address | Cause {
+  const at = text.lastIndexOf('@');
+  const place = text.slice(at + 1);
+  const [, host = place, port] = /^\[(.*)\](?::(.*))?$/.exec(place) ?? /^([^:]*):([^:]*)$/.exec(place) ?? [];
+  return checkAddress({ host, port, user: at < 0 ? undefined : text.slice(0, at) });
+}

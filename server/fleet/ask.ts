@@ -1,0 +1,97 @@
+import { staleProcess } from '../rules/runtime/stale-process';
+import { rankOf } from '../rules/rule';
+import { groupBy } from '../text/collections';
+import { listSome } from '../text/words';
+import { doctorDocument, readDocument, statusDocument, type RemoteFinding, type RemoteStatus } from './documents';
+import { excerpt } from './excerpt';
+import { isCause, type Cause, type Counts, type HostReport, type Member, type Question } from './model';
+import { runOverSsh, type Connection } from './ssh';
+
+/** Asks `jobs` hosts at a time, and keeps their order. */
+export async function askAll(
+  members: readonly Member[],
+  jobs: number,
+  ask: (member: Member) => Promise<HostReport>,
+): Promise<HostReport[]> {
+  const reports: HostReport[] = [];
+  const waiting = members.entries();
+  const work = async (): Promise<void> => {
+    for (const [i, member] of waiting) reports[i] = await ask(member);
+  };
+  await Promise.all(members.slice(0, jobs).map(work));
+  return reports;
+}
+
+/** Runs `status` and `doctor` in one login. Whatever was learnt is kept, even where the rest is unknown. */
+export async function askHost(member: Member, question: Question, connection: Connection): Promise<HostReport> {
+  const { name, address, repo, command } = member;
+  const { groups, failOn } = question;
+  const commands = [['status'], ['doctor', ...(groups ? [`--only=${groups.join(',')}`] : [])]];
+  const lines = commands.map((words) => [...command, '-C', repo, ...words, '--format', 'json']);
+  const { noise, replies, failure } = isCause(address)
+    ? { noise: '', replies: [], failure: address }
+    : await runOverSsh(address, lines, connection);
+
+  const [statusReply, doctorReply] = replies;
+  const status = statusReply && readDocument(statusReply, statusDocument);
+  const doctor = doctorReply && readDocument(doctorReply, doctorDocument);
+  const findings = doctor?.document?.findings;
+  // What is counted over a part of the map would look like a pass.
+  const whole = status?.document?.problems?.length ? undefined : status?.document;
+  const processes = whole && findings && (groups?.includes('runtime') ?? true) ? processesOf(findings) : undefined;
+  const causes = [
+    failure,
+    noiseOf(noise),
+    status?.cause ?? doctor?.cause,
+    ...(status?.document ? gapsOf(status.document) : []),
+    // To the doctor a doubt is a note among its findings, which `--fail-on` weighs.
+    ...(failOn ? [] : (processes?.doubts ?? [])),
+  ].filter((cause) => cause !== undefined);
+
+  const hasFindings = failOn
+    ? findings?.some(({ severity }) => rankOf(severity) >= rankOf(failOn))
+    : statusReply?.exitCode !== 0 || processes?.stale.length;
+  const locks = whole && (whole.targets ?? whole.entries.filter(({ lock }) => lock !== 'none'));
+  return {
+    host: name,
+    repo,
+    state: causes.length > 0 ? 'unknown' : hasFindings ? 'findings' : 'clean',
+    causes,
+    commit: status?.document?.commit ?? null,
+    otherCommit: null,
+    distance: null,
+    drift: whole ? countsOf(whole.entries.map(({ state }) => state)) : null,
+    locks: locks ? countsOf(locks.map(({ lock }) => lock)) : null,
+    staleProcesses: processes && (processes.stale.length > 0 || processes.doubts.length === 0) ? processes.stale : null,
+    deploying: status?.document?.deploying ?? null,
+    findings: failOn && (findings ?? null),
+  };
+}
+
+function noiseOf(noise: string): Cause | undefined {
+  if (noise.trim() === '') return undefined;
+  const message = `its login prints text before the answer, which only an interactive shell should: ${excerpt(noise)}`;
+  return { kind: 'noise', message };
+}
+
+function gapsOf({ problems = [], commit }: RemoteStatus): Cause[] {
+  const gaps: Cause[] = [];
+  if (problems.length > 0)
+    gaps.push({ kind: 'unreadable-map', message: `its map can't be read: ${listSome(problems.map(excerpt))}` });
+  if (commit === undefined)
+    gaps.push({ kind: 'old-cli', message: 'its CLI is too old to tell the commit. Update Driftlock there' });
+  return gaps;
+}
+
+/** A stale process is reported on the copy that it loads, and a doubt on none. */
+function processesOf(findings: readonly RemoteFinding[]): { stale: string[]; doubts: Cause[] } {
+  const about = findings.filter(({ rule }) => rule === staleProcess.id);
+  return {
+    stale: about.filter(({ dest }) => dest !== undefined).map(({ message }) => message),
+    doubts: about.filter(({ dest }) => dest === undefined).map(({ message }) => ({ kind: 'processes', message })),
+  };
+}
+
+function countsOf(states: readonly string[]): Counts {
+  return Object.fromEntries([...groupBy(states, (state) => state)].map(([state, alike]) => [state, alike.length]));
+}

@@ -1,0 +1,98 @@
+import path from 'node:path';
+import * as z from 'zod/mini';
+import { attempt } from '../host/files';
+import type { Machine } from '../host/machine';
+import { runBounded } from '../host/run-bounded';
+import { unique } from '../text/collections';
+import { expandTilde } from '../text/paths';
+import { checkAddress } from './address';
+import type { Address, Cause } from './model';
+
+const TIMEOUT_S = 120;
+const MAX_BYTES = 256 << 20;
+
+/** Of a host's variables, which hold passwords, nothing else is kept. */
+export interface InventoryHost {
+  address: Address | Cause;
+  repo?: string;
+}
+
+export interface Inventory {
+  hosts: ReadonlyMap<string, InventoryHost>;
+  /** Each with the hosts of its children too. */
+  groups: ReadonlyMap<string, readonly string[]>;
+}
+
+const names = z.optional(z.array(z.string()));
+const variables = z.record(z.string(), z.unknown());
+const listing = z.record(
+  z.string(),
+  z.object({ hosts: names, children: names, hostvars: z.optional(z.record(z.string(), variables)) }),
+);
+
+/** Ansible wraps text that came from an inventory plugin. */
+const plainValue = z.union([
+  z.string(),
+  z.number(),
+  z.pipe(
+    z.object({ __ansible_unsafe: z.string() }),
+    z.transform((wrapped) => wrapped.__ansible_unsafe),
+  ),
+]);
+
+export async function readInventory(
+  source: string,
+  cwd: string,
+  machine: Machine,
+  interrupt: AbortSignal,
+): Promise<Inventory> {
+  const file = path.resolve(cwd, expandTilde(source, machine.home));
+  const { end, stdout } = await runBounded(['ansible-inventory', `--inventory=${file}`, '--list'], {
+    cwd,
+    // Otherwise a source that can't be parsed is only a warning, and its hosts go missing.
+    env: { ...machine.env, ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED: 'true', ANSIBLE_VERBOSITY: '0' },
+    timeoutMs: TIMEOUT_S * 1000,
+    maxBytes: MAX_BYTES,
+    interrupt,
+  });
+  if (end === 'timeout') throw new Error(`ansible-inventory did not list ${file} within ${TIMEOUT_S} s`);
+  const { data } = listing.safeParse(end === 0 && attempt((): unknown => JSON.parse(stdout)).value);
+  if (!data) {
+    throw new Error(
+      `ansible-inventory can't list ${file}. Its message may quote a password, so run it yourself to see why`,
+    );
+  }
+
+  const hostsOf = (group: string): string[] =>
+    unique([...(data[group]?.hosts ?? []), ...(data[group]?.children ?? []).flatMap(hostsOf)]);
+  const groups = Object.keys(data).filter((group) => group !== '_meta');
+  const variablesOf = new Map(Object.entries(data._meta?.hostvars ?? {}));
+  return {
+    hosts: new Map(hostsOf('all').map((name) => [name, hostOf(name, variablesOf.get(name) ?? {}, machine.home, cwd)])),
+    groups: new Map(groups.map((group) => [group, hostsOf(group)])),
+  };
+}
+
+function hostOf(name: string, values: Record<string, unknown>, home: string, cwd: string): InventoryHost {
+  let fault: string | undefined;
+  /** Of two spellings, Ansible prefers the one with `ssh`. */
+  const read = (...spellings: string[]): string | undefined => {
+    const key = spellings.find((spelling) => (values[spelling] ?? '') !== '');
+    if (key === undefined) return undefined;
+    const text = plainValue.safeParse(values[key]).data?.toString();
+    if (text !== undefined && !/\{[{%]|\0/.test(text)) return text;
+    fault ??= `its ${key} is a template, is encrypted or is not text`;
+    return undefined;
+  };
+  const keyFile = read('ansible_ssh_private_key_file', 'ansible_private_key_file');
+  const address = {
+    host: read('ansible_ssh_host', 'ansible_host') ?? name,
+    port: read('ansible_ssh_port', 'ansible_port'),
+    user: read('ansible_ssh_user', 'ansible_user'),
+    keyFile: keyFile && path.resolve(cwd, expandTilde(keyFile, home)),
+  };
+  const repo = read('driftlock_repo');
+  if (!/(^|\.)(ssh|smart|paramiko(_ssh)?)$/.test(read('ansible_connection') ?? 'ssh'))
+    fault ??= 'its ansible_connection is not SSH';
+  return { address: fault === undefined ? checkAddress(address) : { kind: 'address', message: fault }, repo };
+}

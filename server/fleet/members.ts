@@ -1,0 +1,66 @@
+import { attempt, realPath } from '../host/files';
+import type { Machine } from '../host/machine';
+import { unique } from '../text/collections';
+import { abbreviate } from '../text/paths';
+import { parseAddress } from './address';
+import { readInventory, type Inventory } from './inventory';
+import { limitHosts } from './limit';
+import type { Member } from './model';
+import type { Settings } from './settings';
+
+/** What the command line says, which goes before the settings. */
+export interface Selection {
+  names: readonly string[];
+  inventory?: string;
+  limit?: string;
+  repo?: string;
+  command?: string;
+}
+
+export interface Origin {
+  directory: string;
+  /** Unset outside of a repo. */
+  root: string | undefined;
+  machine: Machine;
+  settings: Settings;
+}
+
+export async function chooseMembers(selection: Selection, origin: Origin, interrupt: AbortSignal): Promise<Member[]> {
+  const { directory, root, machine, settings } = origin;
+  const [source, cwd] =
+    selection.inventory === undefined ? [settings.inventory, root ?? directory] : [selection.inventory, directory];
+  const inventory = source === undefined ? undefined : await readInventory(source, cwd, machine, interrupt);
+  const names = unique(namesOf(selection, settings, inventory));
+  if (names.length === 0)
+    throw new Error('no hosts: name some, list them under "fleet" in driftlock.json, or give an --inventory with some');
+
+  // Git gives the root with its links followed.
+  const samePlace = root && abbreviate(root, attempt(() => realPath(machine.home)).value ?? machine.home);
+  return names.map((name) => {
+    const own = settings.hosts.find(({ host }) => host === name);
+    const listed = inventory?.hosts.get(name);
+    const repo = selection.repo ?? own?.repo ?? listed?.repo ?? settings.repo ?? samePlace;
+    if (repo === undefined) throw new Error(`${directory} is not in a git repository, so give the hosts' with --repo`);
+    return {
+      name,
+      address: listed?.address ?? parseAddress(name),
+      repo: /^(\/|~\/)/.test(repo) ? repo : `~/${repo === '~' ? '' : repo}`,
+      command: selection.command ? [selection.command] : (own?.command ?? settings.command ?? ['driftlock']),
+    };
+  });
+}
+
+function namesOf(selection: Selection, settings: Settings, inventory: Inventory | undefined): readonly string[] {
+  const { names, limit } = selection;
+  const configured = settings.hosts.map(({ host }) => host);
+  if (!inventory) {
+    if (limit !== undefined) throw new Error('--limit needs an inventory');
+    return names.length > 0 ? names : configured;
+  }
+  if (names.length > 0) {
+    const allowed = limit === undefined ? undefined : new Set(limitHosts(inventory, limit));
+    return names.flatMap((name) => inventory.groups.get(name) ?? name).filter((name) => allowed?.has(name) ?? true);
+  }
+  if (selection.inventory !== undefined || limit !== undefined) return limitHosts(inventory, limit ?? 'all');
+  return [...configured, ...limitHosts(inventory, settings.limit ?? 'all')];
+}

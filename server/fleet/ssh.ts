@@ -1,0 +1,73 @@
+import type { Machine } from '../host/machine';
+import type { CommandLine } from '../host/run';
+import { runBounded, type BoundedResult } from '../host/run-bounded';
+import { excerpt } from './excerpt';
+import type { Address, Cause } from './model';
+import { remoteScript, type Transcript } from './remote-script';
+
+const MAX_MEBIBYTES = 16;
+
+/** None of these loosens a check. A shared connection that is open is used, and none is left open. */
+const OPTIONS = ['BatchMode=yes', 'ClearAllForwardings=yes', 'ControlMaster=no', 'RemoteCommand=none'];
+
+export interface Connection {
+  machine: Machine;
+  sshConfig: string | undefined;
+  timeoutSeconds: number;
+  interrupt: AbortSignal;
+}
+
+export function sshCommand({ host, port, user, keyFile }: Address, sshConfig: string | undefined): CommandLine {
+  const values = Object.entries({ '-F': sshConfig, '-p': port, '-l': user, '-i': keyFile });
+  return [
+    'ssh',
+    // No terminal, and no forwarding of the agent or X11.
+    '-Tax',
+    ...OPTIONS.flatMap((option) => ['-o', option]),
+    ...values.flatMap(([flag, value]) => (value === undefined ? [] : [flag, value])),
+    '--',
+    host,
+    'sh',
+  ];
+}
+
+/** Runs the commands on a host. `failure` says why some have no reply. */
+export async function runOverSsh(
+  address: Address,
+  commands: readonly (readonly string[])[],
+  { machine, sshConfig, timeoutSeconds, interrupt }: Connection,
+): Promise<Transcript & { failure?: Cause }> {
+  const script = remoteScript(commands);
+  const result = await runBounded(sshCommand(address, sshConfig), {
+    cwd: '/',
+    // BatchMode does not reach the ssh of a ProxyJump, which could ask in a window.
+    env: { ...machine.env, SSH_ASKPASS_REQUIRE: 'never' },
+    input: script.text,
+    timeoutMs: timeoutSeconds * 1000,
+    maxBytes: MAX_MEBIBYTES << 20,
+    interrupt,
+  });
+  const transcript = script.read(result.stdout, result.stderr);
+  if (transcript.replies.length === commands.length) return transcript;
+  return { ...transcript, noise: '', failure: failureOf(result, timeoutSeconds) };
+}
+
+function failureOf({ end, stdout, stderr }: BoundedResult, timeoutSeconds: number): Cause {
+  if (end === 'timeout') return { kind: end, message: `no full answer within ${timeoutSeconds} s` };
+  if (end === 'too-much-output') return { kind: end, message: `it printed more than ${MAX_MEBIBYTES} MiB` };
+  if (end === 'killed') return { kind: 'failed', message: 'ssh was killed' };
+  if (end !== 255) {
+    const said = excerpt(stderr) || excerpt(stdout) || `exit code ${end}`;
+    return { kind: 'failed', message: `its login did not run the CLI: ${said}` };
+  }
+  if (stderr.includes('Host key verification failed')) {
+    const message = stderr.includes('HAS CHANGED')
+      ? 'its host key has changed, and ssh refuses it'
+      : 'its host key is not known or not accepted. Check it by logging in with ssh once';
+    return { kind: 'host-key', message };
+  }
+  const said = excerpt(stderr) || 'ssh failed, and did not say why';
+  return /Permission denied \(|authentication failures/.test(stderr)
+    ? { kind: 'login', message: `the login was refused, and nothing is prompted for: ${said}` }
+    : { kind: 'unreachable', message: said };
+}

@@ -1,0 +1,57 @@
+import fs from 'node:fs';
+import { expect, it } from 'vitest';
+import { describeWith } from '../support/prerequisites';
+import { Operator } from './operator';
+import { freePort, makeKey, USER } from './sshd';
+
+const PASSWORD = 'not-for-the-screen';
+
+describeWith(['sshd', 'ansible'], 'fleet, from an Ansible inventory', () => {
+  it("uses each host's address, key and repo, selects by group, and shows no password", async () => {
+    const operator = new Operator();
+    const { local } = operator;
+    const host = await operator.addHost('unused');
+    host.write('~/.sshd/authorized_keys', makeKey(local, '~/deploy key'));
+    fs.renameSync(host.repo, host.path('~/elsewhere'));
+    const lines = [
+      '[web]',
+      `one ansible_port=${host.port} ansible_ssh_private_key_file="~/deploy key" driftlock_repo=elsewhere`,
+      `down ansible_port=${await freePort()}`,
+      '[odd]',
+      'option ansible_host=-V',
+      'templated ansible_port="{{ port }}"',
+      'container ansible_connection=docker',
+      '[prod:children]',
+      'web',
+      '[all:vars]',
+      'ansible_host=127.0.0.1',
+      `ansible_user=${USER}`,
+      `ansible_password=${PASSWORD}`,
+    ];
+    local.write('hosts.ini', `${lines.join('\r\n')}\r\n`);
+    const all = await operator.json('status', '-i', 'hosts.ini');
+    expect(all.verdicts.sort()).toEqual([
+      'container unknown address',
+      'down unknown unreachable',
+      'one clean',
+      'option unknown address',
+      'templated unknown address',
+    ]);
+    expect(JSON.stringify(all)).not.toContain(PASSWORD);
+
+    local.configure({ fleet: { inventory: 'hosts.ini', limit: 'prod,!down' } });
+    local.commit();
+    expect(await operator.json('status')).toMatchObject({ status: 0, verdicts: ['one clean'] });
+    expect((await operator.json('status', 'odd', '--limit', 'opt*')).verdicts).toEqual(['option unknown address']);
+  });
+
+  it('refuses an inventory that Ansible cannot parse, without the line that Ansible quotes', async () => {
+    const operator = new Operator();
+    operator.local.write('hosts/good.ini', 'one ansible_connection=local\n');
+    operator.local.write('hosts/bad.yml', `all:\n  vars:\n    ansible_password: ${PASSWORD}: x\n`);
+    const { status, stdout, stderr } = await operator.fleet('status', '-i', 'hosts');
+    expect([status, stdout]).toEqual([2, '']);
+    expect(stderr).toContain("ansible-inventory can't list");
+    expect(stderr).not.toContain(PASSWORD);
+  });
+});
