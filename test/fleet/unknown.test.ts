@@ -86,6 +86,16 @@ describeWith(['sshd'], 'fleet, on hosts that are unknown', () => {
     expect((await operator.json('status', 'broken')).verdicts).toEqual(['broken unknown no-cli']);
   });
 
+  it('is unknown where a host cannot tell whether a service is stale', async () => {
+    const operator = new Operator();
+    const host = await operator.addHost('one');
+    host.configure({ services: { worker: { pidFile: '${UNSET}/worker.pid' } } });
+    expect(await operator.json('status', 'one')).toMatchObject({
+      verdicts: ['one unknown processes'],
+      hosts: [{ staleProcesses: null }],
+    });
+  });
+
   it('takes nothing but a document that it knows for an answer', async () => {
     const operator = new Operator();
     await hostWithClis(operator, {
