@@ -100,6 +100,7 @@ export const CLI_COMMANDS: CliCommand[] = [
   INSTALL_ROOT_COPY,
   DOCTOR,
   SECURITY_AUDIT,
+  { id: 'driftlock.fleetStatus', title: 'Show Fleet Status', args: ['fleet', 'status'] },
   LOCK_NOW,
   HELPER_STATUS,
   GENERATE_HELPER,

@@ -1,7 +1,9 @@
-import { afterAll, beforeAll, expect, it } from 'vitest';
+import { afterAll, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { freePort, SshClient } from '../fleet/sshd';
 import { Host } from '../support/host';
 import { describeWith } from '../support/prerequisites';
 import { addRestartScript, addWorker, stopByPidFile, WORKER } from '../support/processes';
+import { sampleHost } from '../support/scenario';
 import { Editor } from './support/editor';
 import { eventually, type Workbench } from './support/workbench';
 
@@ -16,6 +18,7 @@ function hostWithService(): Host {
   host.commit();
   host.run(installer[0]!, ...installer.slice(1));
   host.run('sh', host.path('~/restart.sh'));
+  host.env.DRIFTLOCK_SSH_CONFIG = host.path('~/.ssh/config');
   return host;
 }
 
@@ -56,5 +59,17 @@ describeWith(['vscode'], 'running code in the editor', () => {
     await window.page.keyboard.type('y\n');
     expect(await window.finishTask()).toContain('is as HEAD has it');
     await eventually(window.status).toBe('in sync');
+  });
+
+  describeWith(['sshd'], 'on other hosts', () => {
+    it("shows the fleet's status", async () => {
+      const ssh = new SshClient(editor.host);
+      onTestFinished(() => ssh.stop());
+      await ssh.serve('web', sampleHost());
+      ssh.alias('down', `Port ${await freePort()}`);
+      editor.host.edit('driftlock.json', (text) => text.replace('{', '{ "fleet": { "hosts": ["web", "down"] },'));
+      await window.run('Driftlock: Show Fleet Status');
+      expect(await window.finishTask()).toMatch(/web\s+clean.*7 in-sync.*down\s+unknown.*1 clean, 1 unknown/s);
+    });
   });
 });
