@@ -1,6 +1,5 @@
 import type { ClientCapabilities, TextEdit, WorkspaceEdit } from 'vscode-languageserver/node';
-import { attempt } from '../host/files';
-import { readHead } from '../host/head';
+import { attempt, readBytes } from '../host/files';
 import type { Fix } from '../rules/rule';
 import type { Position } from '../text/place';
 import type { Workspace } from './workspace';
@@ -33,7 +32,7 @@ export class EditWriter {
       const uri = uriOf(file);
       const open = this.workspace.openFile(uri);
       // An editor takes the BOM off a file that it opens for an edit.
-      const text = open?.text ?? attempt(() => new TextDecoder().decode(readHead(file))).value ?? '';
+      const text = open?.text ?? attempt(() => new TextDecoder().decode(readBytes(file))).value ?? '';
       return { creates, textDocument: { uri, version: open?.version ?? null }, edits: asWrittenIn(text, edits) };
     });
     if (!this.takesVersions) {

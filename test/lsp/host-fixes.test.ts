@@ -80,7 +80,9 @@ test('a lens on a source tells where it deploys, and only our client gets its ac
   const lenses = await plain.ask('codeLens', SOURCE);
   expect(titlesOf(lenses)).toEqual([state]);
   await plain.take(lenses[0]);
-  expect(plain.shown).toEqual([host.path(COPY)]);
+  await expect.poll(() => plain.messages).toEqual([`Open ${host.path(COPY)}`]);
+  await full.take(lenses[0]);
+  expect(full.shown).toEqual([host.path(COPY)]);
   expect(titlesOf(await plain.fixes(SOURCE, 'drift/behind'))).toEqual([expect.stringContaining('Silence')]);
   expect(await full.ask('codeLens', '.gitignore')).toEqual([]);
 });
@@ -125,9 +127,28 @@ describe('on a deployed copy', () => {
       await editor.fix(COPY, 'header/deployed-copy', MOVE);
       expect(editor.text(SOURCE)).toBe(patched(unsaved));
       expect(editor.text(COPY)).toBe(host.read(COPY));
-      expect(editor.shown).toEqual([host.path(SOURCE)]);
+      expect(editor.shown).toEqual(kind === 'full' ? [host.path(SOURCE)] : []);
     },
   );
+
+  test('the move is a plain edit, and leaves in the copy what was typed into its header', async () => {
+    const host = sampleHost();
+    const editor = await LspEditor.on(host, 'plain');
+    const typed = patched(host.read(COPY)).replace('update.sh', 'update.sh, or ask me');
+    editor.edit(COPY, typed);
+    editor.apply((await editor.fixes(COPY, 'header/deployed-copy')).find(({ title }) => title === MOVE).edit);
+    expect([editor.text(SOURCE), editor.text(COPY)]).toEqual([patched(host.read(SOURCE)), typed]);
+  });
+
+  test('a file that is not UTF-8 is not merged as text', async () => {
+    const host = sampleHost();
+    host.write(SOURCE, Buffer.from('# coding: latin-1\nprint("alive \xe9")\n', 'latin1'));
+    host.commit();
+    host.cli('deploy');
+    const editor = await LspEditor.on(host);
+    editor.edit(COPY, host.read(COPY).replace('alive \uFFFD', 'patched é'));
+    expect(titlesOf(await editor.ask('codeLens', COPY))).toEqual(['Open Source']);
+  });
 
   test('a saved edit is adopted', async () => {
     const host = sampleHost();
@@ -145,5 +166,6 @@ describe('on a deployed copy', () => {
     await editor.fix(COPY, 'header/deployed-copy', MOVE);
     expect(editor.text(SOURCE)).toMatch(/<{7}.*\n.*mine.*\n={7}\n.*patched/);
     expect(editor.text(COPY)).toContain('patched');
+    expect(titlesOf(await editor.fixes(COPY, 'header/deployed-copy'))).toEqual(['Open Source']);
   });
 });

@@ -90,6 +90,41 @@ test('a line is removed only where the rest keeps its meaning', async () => {
   expect((await editor.fixes(SCRIPT, 'map/source-missing')).map(({ title }) => title).join()).not.toContain('Remove');
 });
 
+test('of two duplicates the one that says less goes, with its silencing comment', async () => {
+  const host = sampleHost();
+  const [line, comment] = ['register ops/paths.py ~/p.py', '# driftlock-ignore drift/missing: new'];
+  const script = host.read(SCRIPT);
+  host.register(comment, line, `${line} web restart_web`);
+  const editor = await LspEditor.on(host);
+  await editor.fix(SCRIPT, 'map/duplicate', 'Remove the duplicate');
+  expect(editor.text(SCRIPT).replace(`${line} web restart_web\n`, '')).toBe(script);
+  editor.edit(SCRIPT, host.read(SCRIPT).replace(`${line}\n`, `${line} db\n`));
+  expect((await editor.fixes(SCRIPT, 'map/duplicate')).map(({ title }) => title).join()).not.toContain('Remove');
+});
+
+test("a function's body is not removed for the one call that it has", async () => {
+  const host = sampleHost();
+  host.register('add() {', '  register "ops/$1" "$HOME/$1"', '}', 'add gone');
+  const fixes = await (await LspEditor.on(host)).fixes(SCRIPT, 'map/source-missing');
+  expect(fixes.map(({ title }) => title)).toEqual([expect.stringContaining('Silence')]);
+});
+
+test('a rename changes the part of a word that it names, and the paths under `ignore`', async () => {
+  const host = sampleHost();
+  host.write('db/db/a.sql', '');
+  host.register('D=db', 'register "$D/db/a.sql" ~/a', 'register "$ROOT/db/db/a.sql" ~/b');
+  host.configure({ ignore: [{ rule: 'drift/missing', path: 'db/db/a.sql', reason: 'new' }] });
+  host.commit();
+  const editor = await LspEditor.on(host, 'plain');
+  const wordsAfter = async (from, to) => {
+    const files = [{ oldUri: editor.uriOf(from), newUri: editor.uriOf(to) }];
+    const { changes } = await editor.connection.sendRequest('workspace/willRenameFiles', { files });
+    return Object.values(changes).flatMap((edits) => edits.map(({ newText }) => newText));
+  };
+  expect(await wordsAfter('db', 'sql')).toEqual(['"$ROOT/sql/db/a.sql"', '"sql/db/a.sql"']);
+  expect(await wordsAfter('db/db', 'db/v1')).toEqual(['"$D/v1/a.sql"', '"$ROOT/db/v1/a.sql"', '"db/v1/a.sql"']);
+});
+
 test('the config gains and loses items, and keeps its comments', async () => {
   const host = configuredHost({}, { 'a.py': 'import b\n', 'b.py': '' });
   const item = (name: string) => `{ "source": "${name}.py", "dest": "~/bot/${name}.py" }`;
@@ -129,6 +164,7 @@ describe('silencing', () => {
   test.each([
     ['a continued line', 'ops/disk-check.sh', 'script/destructive', 'true && \\\n  chmod 777 y\n'],
     ['a nested script', 'ops/disk-check.sh', 'script/destructive', "sh -c '\nchmod 777 y\n'\n"],
+    ['a coding line', 'ops/paths.py', 'script/hidden-text', '#!/usr/bin/python3\n# coding: utf-8 \u202e\n'],
     ['a Python string', 'ops/paths.py', 'script/hidden-text', 'X = """\n\u202e\n"""\n'],
   ])('inside %s goes to a new config instead', async (_, file, rule, text) => {
     const editor = await LspEditor.on(sampleHost());
@@ -136,6 +172,13 @@ describe('silencing', () => {
     await editor.fix(file, rule, `Silence ${rule} for this file`);
     expect(editor.text(file)).toBe(text);
     expect(JSON.parse(editor.text(CONFIG))).toEqual({ ignore: [{ rule, path: file, reason: 'it is meant so' }] });
+    await editor.shows({});
+  });
+
+  test('works below a comment that lacks its reason', async () => {
+    const editor = await LspEditor.on(sampleHost(), 'full', { trusted: false });
+    editor.edit('ops/disk-check.sh', '# driftlock-ignore script/destructive\nchmod 777 y\n');
+    await editor.fix('ops/disk-check.sh', 'script/destructive', 'Silence');
     await editor.shows({});
   });
 

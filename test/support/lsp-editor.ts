@@ -8,6 +8,7 @@ import { LspClient } from './lsp-client';
 import type { Scenario } from './scenario';
 
 const CAPABLE = {
+  window: { showDocument: { support: true } },
   workspace: { workspaceEdit: { documentChanges: true, resourceOperations: ['create' as const] } },
   textDocument: { codeAction: { resolveSupport: { properties: ['edit'] } } },
 };

@@ -25,7 +25,7 @@ export function followRenames(repo: RepoIndex, renames: readonly Rename[]): File
     const document = documentOf(repo.disk.text(file).value ?? '');
     const edits = sourcesNamedIn(repo, file).flatMap(({ word, sources }) => {
       const rename = renames.find(({ from }) => sources.every((source) => isWithin(from, source)));
-      const text = rename && withPathChanged(document.getText(word), file === repo.configFile, rename.from, rename.to);
+      const text = rename && withPathChanged(document.getText(word), file === repo.configFile, sources, rename);
       return text === undefined ? [] : { range: word, text };
     });
     return edits.length > 0 ? { file, edits } : [];
@@ -42,9 +42,10 @@ function sourcesNamedIn(repo: RepoIndex, file: string): NamedSource[] {
   const text = repo.disk.text(file).value ?? '';
   const [document, tree] = [documentOf(text), parseTree(text)];
   if (!tree) return [];
-  const inEachOf = (key: string): JSONPath[] =>
-    findNodeAtLocation(tree, [key])?.children?.map((_, index) => [key, index, 'source']) ?? [];
-  return [['script'], ['helper', 'source'], ...inEachOf('files'), ...inEachOf('probes')].flatMap((key) => {
+  const inEachOf = (key: string, field = 'source'): JSONPath[] =>
+    findNodeAtLocation(tree, [key])?.children?.map((_, index) => [key, index, field]) ?? [];
+  const listed = [...inEachOf('files'), ...inEachOf('probes'), ...inEachOf('ignore', 'path')];
+  return [['script'], ['helper', 'source'], ...listed].flatMap((key) => {
     const node = findNodeAtLocation(tree, key);
     const value: unknown = node?.value;
     return node && typeof value === 'string' ? { word: rangeOfNode(document, node), sources: [relative(value)] } : [];

@@ -17,8 +17,16 @@ export function quoteAfter(part: string): Quoting {
   return open.endsWith('"') ? '"' : open.endsWith("'") ? "'" : '';
 }
 
-/** A source's word once the path `from` in it is `to`. Undefined where the word does not spell that path out. */
-export function withPathChanged(word: string, isJson: boolean, from: string, to: string): string | undefined {
+/**
+ * A source's word once the path `from` in it is `to`. `sources` are the word's values, each within `from`. Undefined
+ * where the word does not spell out the part that changes.
+ */
+export function withPathChanged(
+  word: string,
+  isJson: boolean,
+  sources: readonly string[],
+  { from, to }: { from: string; to: string },
+): string | undefined {
   const quoting = isJson ? 'json' : quoteAfter(word.slice(0, 1));
   const parsed = isJson ? undefined : parseWord(word);
   const literal = isJson ? (JSON.parse(word) as string).trim() : parsed && literalOf(parsed);
@@ -27,10 +35,23 @@ export function withPathChanged(word: string, isJson: boolean, from: string, to:
     const quote = isJson ? '"' : quoting;
     return quote + spell(lead + to + path.slice(from.length), quoting) + quote;
   }
-  // After a variable or an absolute root, or before a variable: "$ROOT/ops/x.py", "ops/$name.py".
-  const written = from.replace(/[^\w/]/g, '\\$&');
-  const at = new RegExp(`(?<=^|["'/])${written}(?=$|["'/])`).exec(word)?.index;
-  if (at === undefined) return undefined;
-  const before = word.slice(0, at);
-  return before + spell(to, isJson ? 'json' : quoteAfter(before)) + word.slice(at + from.length);
+
+  // After a variable or an absolute root, or before a variable: "$ROOT/ops/x.py", "$OPS/x.py", "ops/$name.py".
+  let shared = 0;
+  for (let at = 0; at < from.length && from[at] === to[at]; at++) if (from[at] === '/') shared = at + 1;
+  const changing = from.slice(shared);
+  const written = new RegExp(`(?<=^|["'/])${changing.replace(/[^\w/]/g, '\\$&')}(?=$|["'/])`, 'g');
+  const place = [...word.matchAll(written)].find(({ index }) => {
+    // A folder of the same name may stand elsewhere in the path.
+    const [rest = '', variable] = word.slice(index + changing.length).split('$');
+    const spelled = rest.replace(/["'\\]/g, '');
+    const tails = sources.map((source) => source.slice(from.length));
+    return tails.every((tail) =>
+      variable === undefined ? tail === spelled.replace(/\/$/, '') : tail.startsWith(spelled),
+    );
+  });
+  if (!place) return undefined;
+  const before = word.slice(0, place.index);
+  const changed = spell(to.slice(shared), isJson ? 'json' : quoteAfter(before));
+  return before + changed + word.slice(place.index + changing.length);
 }

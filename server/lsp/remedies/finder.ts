@@ -28,6 +28,7 @@ export const DEPLOYED_COPY = 'header/deployed-copy';
 export interface ClientPowers {
   runsActions: boolean;
   createsFiles: boolean;
+  showsFiles: boolean;
 }
 
 /** Tells what can be done about the findings of an open file. */

@@ -6,8 +6,9 @@ import {
   type CodeAction,
   type Connection,
   type ServerCapabilities,
+  type WorkspaceEdit,
 } from 'vscode-languageserver/node';
-import type { EditWriter, FileEdit } from '../edits';
+import type { EditWriter } from '../edits';
 import { REMEDY_COMMAND, SHOW_COMMAND } from './protocol';
 import type { Workspace } from '../workspace';
 import { RemedyFinder, type Ticket } from './finder';
@@ -27,20 +28,36 @@ export function serveRemedies(
   writer: EditWriter,
   { capabilities, runsActions }: { capabilities: ClientCapabilities; runsActions: boolean },
 ): ServerCapabilities {
-  const finder = new RemedyFinder(workspace, { runsActions, createsFiles: writer.canCreate });
-  const performer = new Performer(connection, workspace, finder, writer, runsActions);
+  const showsFiles = capabilities.window?.showDocument?.support ?? false;
+  const client = { runsActions, showsFiles, createsFiles: writer.canCreate };
+  const finder = new RemedyFinder(workspace, client);
+  const performer = new Performer(connection, workspace, finder, writer, client);
   const resolvesEdits = capabilities.textDocument?.codeAction?.resolveSupport?.properties.includes('edit') ?? false;
 
-  function plainEditsOf(remedy: Remedy | undefined): FileEdit[] | undefined {
-    if (remedy?.kind === 'silence' && !runsActions) return remedy.editsFor(REASON_TO_COME);
-    return remedy?.kind === 'edit' ? remedy.edits : undefined;
+  /** Only our own client is asked for a reason, or told that a copy's text is back to what is saved. */
+  function isPlainEdit({ kind }: Remedy): boolean {
+    return kind === 'edit' || (!runsActions && (kind === 'silence' || kind === 'move'));
   }
 
-  function actionFor(remedy: Remedy, ticket: Ticket): Omit<CodeAction, 'title'> {
-    const edits = plainEditsOf(remedy);
-    if (!edits) return { command: { title: remedy.title, command: REMEDY_COMMAND, arguments: [ticket] } };
+  async function editOf(remedy: Remedy | undefined): Promise<WorkspaceEdit | undefined> {
+    if (remedy?.kind === 'edit') return writer.toWorkspaceEdit(remedy.edits);
+    if (remedy?.kind === 'silence') return writer.toWorkspaceEdit(remedy.editsFor(REASON_TO_COME));
+    if (remedy?.kind !== 'move') return undefined;
+    const before = workspace.textVersion;
+    const edits = await remedy.edits();
+    return before === workspace.textVersion ? writer.toWorkspaceEdit(edits) : undefined;
+  }
+
+  async function actionFor(remedy: Remedy, ticket: Ticket): Promise<Omit<CodeAction, 'title'>> {
+    const { title } = remedy;
+    const byCommand = { command: { title, command: REMEDY_COMMAND, arguments: [ticket] } };
+    if (!isPlainEdit(remedy)) return byCommand;
+    const command = remedy.kind === 'move' ? { title, command: SHOW_COMMAND, arguments: [remedy.file] } : undefined;
     // An edit that is made when it is taken can't be one for an older text.
-    return resolvesEdits ? { data: ticket } : { edit: writer.toWorkspaceEdit(edits) };
+    if (resolvesEdits) return { data: ticket, command };
+    // The command tries again, and tells why it fails.
+    const edit = await editOf(remedy).catch(() => undefined);
+    return edit ? { edit, command } : byCommand;
   }
 
   connection.onCodeAction(async ({ textDocument: { uri }, range, context }) => {
@@ -57,20 +74,26 @@ export function serveRemedies(
       );
       for (const { remedy, ticket } of open ? await finder.forFinding(open, finding) : []) {
         const { title, isPreferred } = remedy;
-        actions.push({ title, kind: CodeActionKind.QuickFix, isPreferred, diagnostics, ...actionFor(remedy, ticket) });
+        actions.push({
+          title,
+          kind: CodeActionKind.QuickFix,
+          isPreferred,
+          diagnostics,
+          ...(await actionFor(remedy, ticket)),
+        });
       }
     }
     return actions;
   });
   connection.onCodeActionResolve(async (action) => {
     if (action.data === undefined) return action;
-    const edits = plainEditsOf(await finder.redeem(action.data as Ticket));
-    if (edits) return { ...action, edit: writer.toWorkspaceEdit(edits) };
+    const edit = await editOf(await finder.redeem(action.data as Ticket));
+    if (edit) return { ...action, edit };
     return new ResponseError(LSPErrorCodes.RequestFailed, CHANGED_SINCE);
   });
   connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }) => {
     if (command === REMEDY_COMMAND) await performer.perform(argument as Ticket);
-    else await connection.window.showDocument({ uri: workspace.uriNamer()(String(argument)), takeFocus: true });
+    else await performer.show(String(argument));
   });
   connection.onCodeLens(({ textDocument }) => {
     const open = workspace.openFile(textDocument.uri);

@@ -1,9 +1,12 @@
 /** The remedies that edit the register script or driftlock.json. */
 import path from 'node:path';
+import { parse } from 'jsonc-parser';
 import { configItem, registerLine } from '../../loads/declaration';
 import type { Entry } from '../../map/model';
+import { SILENCING_MARK } from '../../rules/policy';
 import type { Finding } from '../../rules/rule';
-import { holds, type Place } from '../../text/place';
+import { unique } from '../../text/collections';
+import { holds, wholeLines, type Place } from '../../text/place';
 import { listSome, printable } from '../../text/words';
 import type { FileEdit } from '../edits';
 import { documentOf, type MapLine } from '../map-text/lines';
@@ -15,14 +18,14 @@ import { commandRemoved, linesAdded, standsAlone } from './script-edits';
 
 type Undeclared = NonNullable<Finding['undeclared']>;
 
-export function mapFixesFor(repo: RepoIndex, { rule, at, source = '', undeclared }: Finding): Remedy[] {
+export function mapFixesFor(repo: RepoIndex, { rule, at, source = '', undeclared, related }: Finding): Remedy[] {
   const fix = (title: string, edits: FileEdit[], isPreferred = true): Remedy[] =>
     edits.some((file) => file.edits.length > 0) ? [{ kind: 'edit', title, edits, isPreferred }] : [];
   if (undeclared) {
-    const names = listSome(undeclared.pairs.map((pair) => printable(pair.source)));
+    const names = listSome(unique(undeclared.pairs.map((pair) => printable(pair.source))));
     return fix(`Register ${names}`, [declared(repo, undeclared)]);
   }
-  if (rule === 'map/duplicate') return fix('Remove the duplicate', removed(repo, at));
+  if (rule === 'map/duplicate') return fix('Remove the duplicate', lesserRemoved(repo, at, related?.[0]?.at));
   if (rule !== 'map/source-missing') return [];
   const to = repo.facts.renamed.get(source);
   return [
@@ -31,9 +34,13 @@ export function mapFixesFor(repo: RepoIndex, { rule, at, source = '', undeclared
   ];
 }
 
+function lineAt(repo: RepoIndex, { file, range }: Place): MapLine | undefined {
+  return range && repo.linesIn(file).find((line) => holds(line.range, range.start));
+}
+
 /** The line that declares this place's entry and no other. */
-export function soleLineAt(repo: RepoIndex, { file, range }: Place): MapLine | undefined {
-  const line = range && repo.linesIn(file).find((candidate) => holds(candidate.range, range.start));
+export function soleLineAt(repo: RepoIndex, at: Place): MapLine | undefined {
+  const line = lineAt(repo, at);
   return line?.source && repo.entriesOn(line).length === 1 ? line : undefined;
 }
 
@@ -43,10 +50,42 @@ export function addedToConfig({ configFile: file, disk }: RepoIndex, key: string
 }
 
 function removed(repo: RepoIndex, at: Place): FileEdit[] {
-  const range = soleLineAt(repo, at)?.range;
-  const text = repo.disk.text(at.file).value ?? '';
-  const edits = range && (at.file === repo.configFile ? itemRemoved(text, range) : commandRemoved(text, range));
-  return [{ file: at.file, edits: [edits ?? []].flat() }];
+  const { file } = at;
+  const line = soleLineAt(repo, at);
+  const text = repo.disk.text(file).value ?? '';
+  const lines = text.split('\n');
+  if (!line || !namesItsFile(line, lines)) return [];
+  const edits = [(file === repo.configFile ? itemRemoved : commandRemoved)(text, line.range) ?? []].flat();
+  // Left behind, its silencing comment would pass to the next entry.
+  const above = line.range.start.line - 1;
+  const takesLine = edits.some(({ range: { start, end } }) => start.line === above + 1 && end.character === 0);
+  const isSilenced = takesLine && new RegExp(`^\\s*(#|//)\\s*${SILENCING_MARK}\\s`).test(lines[above] ?? '');
+  return [{ file, edits: isSilenced ? [{ range: wholeLines(above, above), text: '' }, ...edits] : edits }];
+}
+
+/** Of two lines for one pair, the one goes that has no service, lock or mode which the other lacks. */
+function lesserRemoved(repo: RepoIndex, later: Place, first: Place | undefined): FileEdit[] {
+  const [ofLater, ofFirst] = [optionsAt(repo, later), first ? optionsAt(repo, first) : []];
+  if (ofLater.every((word) => ofFirst.includes(word))) return removed(repo, later);
+  return first && ofFirst.every((word) => ofLater.includes(word)) ? removed(repo, first) : [];
+}
+
+/** What a line says besides its two paths. */
+function optionsAt(repo: RepoIndex, at: Place): string[] {
+  const { file } = at;
+  const line = lineAt(repo, at);
+  if (!line?.dest) return [];
+  const document = documentOf(repo.disk.text(file).value ?? '');
+  if (file !== repo.configFile)
+    return document.getText({ ...line.range, start: line.dest.end }).match(/[^\s"']+/g) ?? [];
+  const fields = Object.entries(parse(document.getText(line.range)) as object);
+  return fields.filter(([key]) => key !== 'source' && key !== 'dest').map((field) => JSON.stringify(field));
+}
+
+/** A line that takes the name from a variable is the body of a function or a loop, even where that runs once. */
+function namesItsFile({ source }: MapLine, lines: readonly string[]): boolean {
+  const word = source && lines[source.start.line]?.slice(source.start.character, source.end.character);
+  return word !== undefined && !/(?<!\\)\$[^/]*$/.test(word);
 }
 
 function declared(repo: RepoIndex, { pairs, like }: Undeclared): FileEdit {
@@ -77,8 +116,8 @@ function anchorFor(like: Entry, mapLines: readonly MapLine[], lines: readonly st
     ({ role, conditional }) => role === like.role && !conditional,
     ({ conditional }) => !conditional,
   ];
-  const isPlain = ({ source, range, declarations }: MapLine): boolean =>
-    source !== undefined && declarations.length === 1 && standsAlone(lines, range);
+  const isPlain = (line: MapLine): boolean =>
+    line.declarations.length === 1 && namesItsFile(line, lines) && standsAlone(lines, line.range);
   for (const prefers of preferences) {
     const anchor = mapLines.findLast((line) => prefers(line.declarations[0]) && isPlain(line));
     if (anchor) return anchor;

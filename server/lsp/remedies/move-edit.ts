@@ -13,22 +13,26 @@ import { action } from './actions';
 import type { Remedy } from './remedy';
 
 const TITLE = 'Move My Edit to the Source';
+/** Bytes that are not UTF-8 would be written back as other characters, and a second merge would nest the markers. */
+const UNMERGEABLE = /[\0\uFFFD]|^<{7} /m;
 
 /** What an open deployed copy offers. `text` is the editor's, decoded. */
 export function remediesOnCopy(repo: RepoIndex, copy: Copy, text: string, canRun: boolean): Remedy[] {
   const { entry, verdict, stat } = copy;
   const source = `${repo.root}/${entry.source}`;
-  if (repo.disk.text(source).value === undefined) return [];
+  const ours = repo.disk.text(source).value;
+  if (ours === undefined) return [];
   const open: Remedy = { kind: 'open', title: 'Open Source', file: source };
   const saved = stat.size > MAX_COMPARED_BYTES ? undefined : attempt(() => decode(readBytes(entry.dest))).value;
   const isEdited = verdict.state === 'edited' || verdict.state === 'conflict';
   if (saved === undefined || (saved === text && !isEdited)) return [open];
-  if (bodyOf(copy, text) === repo.disk.text(source).value) return [open];
+  if (bodyOf(copy, text) === ours) return [open];
 
   // `adopt` also notes that this copy may be overwritten once the source is committed, but it needs a clean source.
-  const mayAdopt = canRun && saved === text && isUntouched(repo, entry.source);
-  const edits = (): Promise<FileEdit[]> => movedEdit(repo, copy, { text, saved });
-  return [open, mayAdopt ? action(repo, TITLE, 'adopt', entry.dest) : { kind: 'move', title: TITLE, edits }];
+  if (canRun && saved === text && isUntouched(repo, entry.source))
+    return [open, action(repo, TITLE, 'adopt', entry.dest)];
+  if ([ours, saved, text].some((side) => UNMERGEABLE.test(side))) return [open];
+  return [open, { kind: 'move', title: TITLE, file: source, edits: () => movedEdit(repo, copy, { text, saved }) }];
 }
 
 function isUntouched({ facts, disk, root }: RepoIndex, source: string): boolean {
@@ -56,7 +60,9 @@ async function movedEdit(
   });
   if (!merged) throw new Error('The copy and its source are not text that can be merged.');
   const inSource = { file, edits: [changeBetween(ours, merged.content.toString())] };
-  return text === saved
+  // What was typed into the header has no place in the source, so it stays where it is.
+  const kept = new Set(`${sides.theirs}\n${saved}`.split('\n'));
+  return text === saved || !text.split('\n').every((line) => kept.has(line))
     ? [inSource]
     : [inSource, { file: repo.disk.physical(copy.entry.dest), edits: [changeBetween(text, saved)] }];
 }

@@ -1,5 +1,5 @@
 import { MessageType, ShowMessageNotification, type Connection } from 'vscode-languageserver/node';
-import { messageOf } from '../../text/words';
+import { messageOf, printable } from '../../text/words';
 import type { EditWriter, FileEdit } from '../edits';
 import {
   ASK_REASON_REQUEST,
@@ -11,7 +11,7 @@ import {
 } from './protocol';
 import { fileOf } from '../uris';
 import type { Workspace } from '../workspace';
-import type { RemedyFinder, Ticket } from './finder';
+import type { ClientPowers, RemedyFinder, Ticket } from './finder';
 
 export const CHANGED_SINCE = 'That finding has changed since it was shown, so nothing was done.';
 
@@ -22,7 +22,7 @@ export class Performer {
     private readonly workspace: Workspace,
     private readonly finder: RemedyFinder,
     private readonly writer: EditWriter,
-    private readonly runsActions: boolean,
+    private readonly client: ClientPowers,
   ) {}
 
   async perform(ticket: Ticket, reason?: string): Promise<void> {
@@ -60,8 +60,8 @@ export class Performer {
         if (before !== this.workspace.textVersion) throw new Error(CHANGED_SINCE);
         await this.apply(remedy.title, edits);
         const copy: MarkSavedParams = { file: fileOf(ticket.uri) ?? '' };
-        if (this.runsActions && edits.length > 1) await this.connection.sendRequest(MARK_SAVED_REQUEST, copy);
-        return this.show(edits[0]?.file ?? '', edits[0]?.edits[0]?.range.start.line);
+        if (this.client.runsActions && edits.length > 1) await this.connection.sendRequest(MARK_SAVED_REQUEST, copy);
+        return this.show(remedy.file, edits[0]?.edits[0]?.range.start.line);
       }
     }
   }
@@ -71,7 +71,11 @@ export class Performer {
     if (!applied) throw new Error('The editor did not take the edit, so nothing was changed.');
   }
 
-  private async show(file: string, line?: number): Promise<void> {
+  async show(file: string, line?: number): Promise<void> {
+    if (!this.client.showsFiles) {
+      const message = `Open ${printable(file)}`;
+      return this.connection.sendNotification(ShowMessageNotification.type, { type: MessageType.Info, message });
+    }
     const at = line === undefined ? undefined : { line, character: 0 };
     const uri = this.workspace.uriNamer()(file);
     await this.connection.window.showDocument({ uri, takeFocus: true, selection: at && { start: at, end: at } });

@@ -8,6 +8,6 @@ export type Remedy = { title: string; isPreferred?: boolean } & (
   | { kind: 'run'; action: ClientAction; root: string; argument?: string }
   /** Edits that need a reason from the user. */
   | { kind: 'silence'; rule: string; editsFor: (reason: string) => FileEdit[] }
-  /** Edits that need git, and so are made only once they are wanted. The first is of the source. */
-  | { kind: 'move'; edits: () => Promise<FileEdit[]> }
+  /** Edits that need git, and so are made only once they are wanted. The first is of `file`, the source. */
+  | { kind: 'move'; file: string; edits: () => Promise<FileEdit[]> }
 );

@@ -26,15 +26,25 @@ export function linesAdded(lines: readonly string[], after: Range, added: readon
   return { range: { start: lineEnd, end: lineEnd }, text: added.map((line) => `\n${indent}${line}`).join('') };
 }
 
+/** By offset: where commands start, and those that are all of a branch or a function. */
+let parsed = { text: '', starts: new Set<number>(), loners: new Set<number>() };
+
+/** One list of fixes asks about the same text for each of its findings. */
+function commandsIn(text: string): typeof parsed {
+  if (parsed.text === text) return parsed;
+  const [starts, loners] = [new Set<number>(), new Set<number>()];
+  forEachCommand(parseShell(text), (node) => {
+    starts.add(node.pos);
+    if (node.type === 'Case') for (const item of node.items) starts.add(item.pos);
+    if (node.type === 'CompoundList' && node.commands[0] && !node.commands[1]) loners.add(node.commands[0].pos);
+  });
+  return (parsed = { text, starts, loners });
+}
+
 /** The only command of a branch or a function leaves a `:`, since bash allows no empty one. */
 export function commandRemoved(text: string, range: Range): Edit | undefined {
   if (!standsAlone(text.split('\n'), range)) return undefined;
-  const start = documentOf(text).offsetAt(range.start);
-  const isOnlyOne: boolean[] = [];
-  forEachCommand(parseShell(text), (node) => {
-    if (node.type === 'CompoundList' && node.commands[0]?.pos === start) isOnlyOne.push(node.commands.length === 1);
-  });
-  return isOnlyOne.includes(true)
+  return commandsIn(text).loners.has(documentOf(text).offsetAt(range.start))
     ? { range, text: ':' }
     : { range: wholeLines(range.start.line, range.end.line), text: '' };
 }
@@ -43,12 +53,7 @@ export function commandRemoved(text: string, range: Range): Edit | undefined {
 export function startsCommand(text: string, line: number): boolean {
   const lines = text.split('\n');
   const start = documentOf(text).offsetAt({ line, character: indentOf(lines[line]).length });
-  const starts = new Set<number>();
-  forEachCommand(parseShell(text), (node) => {
-    starts.add(node.pos);
-    if (node.type === 'Case') for (const item of node.items) starts.add(item.pos);
-  });
-  return starts.has(start) && !lines[line - 1]?.endsWith('\\');
+  return commandsIn(text).starts.has(start) && !lines[line - 1]?.endsWith('\\');
 }
 
 /** Only where each word assigns: without `local`, an option or a bare name would be run as a command. */

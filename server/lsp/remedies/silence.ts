@@ -52,7 +52,7 @@ async function commentAbove(rule: string, file: string, text: string, line: numb
   const lines = text.split('\n');
   const above = lines[line - 1] ?? '';
   // Only the line right above counts, so a comment that is there already takes this rule too.
-  const joins = new RegExp(`^\\s*${leader}\\s*${SILENCING_MARK}\\s`).test(above);
+  const joins = new RegExp(`^\\s*${leader}\\s*${SILENCING_MARK}\\s[\\w/,\\s-]+:\\s*\\S`).test(above);
   const commentFor = (reason: string): string =>
     joins
       ? `${above.trimEnd().replace(SILENCING_MARK, `${SILENCING_MARK} ${rule},`)}; ${reason}`
@@ -65,6 +65,8 @@ async function commentLeaderAt(file: string, text: string, line: number): Promis
   if (file.endsWith('/driftlock.json')) return '//';
   const lines = text.split('\n');
   if (lines[line - 1]?.endsWith('\\') || lines[line]?.startsWith('#!')) return undefined;
+  // Python reads its encoding from the first two lines only.
+  if (lines.slice(line, 2).some((one) => /^\s*#.*coding[:=]/.test(one))) return undefined;
   const language = languageOf([file], () => text);
   const isSafe =
     language === 'shell'
