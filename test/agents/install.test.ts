@@ -53,6 +53,7 @@ test.each([
   ['hermes', 'hooks: {}  # none\r\nb: 1\r\n'],
   ['hermes', 'hooks:\nb: 1\n'],
   ['hermes', 'hooks: null'],
+  ['hermes', 'hooks: # {}, for now\n'],
   ['hermes', 'hooks:\n    # mine\n    post_tool_call:\n    - command: a\nb: 1\n'],
   ['hermes', 'hooks:\n  pre_tool_call: []\n'],
   ['hermes', 'hooks:\n  pre_tool_call:\n  - command: a # mine\n'],
@@ -66,7 +67,7 @@ test.each([
   expect(COMMANDS[agent](after.replace('\uFEFF', ''))).toBe(`${host.path(LAUNCHER)} hook`);
   let at = 0;
   const lost = [
-    ...(agent === 'hermes' ? before.replace(/ (\{\}|\[\]|null)/, '') : before).replace(/ +(?=[}\]])/g, ''),
+    ...(agent === 'hermes' ? before.replace(/(?<=:) (\{\}|\[\]|null)/, '') : before).replace(/ +(?=[}\]])/g, ''),
   ].filter((character) => (at = after.indexOf(character, at) + 1) === 0);
   expect(lost).toEqual([]);
   expect(after).not.toMatch(before.includes('\r') ? /(?<!\r)\n/ : /\r/);

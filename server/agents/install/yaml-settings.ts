@@ -67,7 +67,7 @@ function added(given: readonly string[], chain: (Setting | undefined)[], hook: H
     .filter(Boolean);
   const keyAt = parent?.at.range.start ?? { line: 0, character: 0 };
   if (parent && isEmpty)
-    lines[keyAt.line] = (lines[keyAt.line] ?? '').replace(/[ \t]*(\{\s*\}|\[\s*\])| +(?=\r?$)/m, '');
+    lines[keyAt.line] = (lines[keyAt.line] ?? '').replace(/(?<=^[^#]*:)([ \t]*(\{\s*\}|\[\s*\])| +(?=\r?$))/m, '');
 
   const item = [
     `- matcher: "${hook.matcher}"`,
