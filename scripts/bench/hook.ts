@@ -18,6 +18,11 @@ function hookCall(host: Host, tool_name: string, tool_input: object, isDenied: b
   };
 }
 
+function commitJob(host: Host): void {
+  host.append(`jobs/${jobName(399)}`, '# changed\n');
+  host.commit();
+}
+
 export const hookBenchmarks: Record<string, Benchmark> = {
   *hook() {
     const host = benchHost(400);
@@ -35,7 +40,7 @@ export const hookBenchmarks: Record<string, Benchmark> = {
     try {
       for (const [name, call] of Object.entries(calls))
         yield ratio(`\`hook\`, 400 entries, ${name}, against \`node -e 0\``, 31, call, bareNode);
-      const afterCommit = { ...calls['a file tool, denied'], prepare: () => host.commit() };
+      const afterCommit = { ...calls['a file tool, denied'], prepare: () => commitJob(host) };
       yield ratio('`hook`, 400 entries, the first write after a commit, against `node -e 0`', 9, afterCommit, bareNode);
     } finally {
       host.dispose();

@@ -59,6 +59,20 @@ test('a command that plainly writes a copy is denied', () => {
     `ln -sf other/notes.txt ${COPY}`,
     `dd if=/dev/null of=${COPY}`,
     `patch ${COPY} < fix.diff`,
+    `patch -d ${SCRIPTS} paths.py < fix.diff`,
+    `cd ~/.agent && patch -p1 <<'EOF'\n--- a/scripts/paths.py\n+++ b/scripts/paths.py\nEOF`,
+    `env -C ${SCRIPTS} rm paths.py`,
+    `sudo --chdir=.agent sh -c 'cd scripts; echo > paths.py'`,
+    `find ~/.agent -type f -name '*.py' -exec sed -i s/a/b/ {} +`,
+    'find .agent -name paths.py -print0 | xargs -0 rm',
+    `scp -P 22 elsewhere:/srv/paths.py ${SCRIPTS}/`,
+    `rsync --remove-source-files ${COPY} elsewhere:`,
+    `ruby -pi -e 1 ${COPY}`,
+    `gawk -i inplace 1 ${COPY}`,
+    `sort -o ${COPY} a`,
+    `gzip ${COPY}`,
+    `dos2unix ${COPY}`,
+    `black ${COPY}`,
     `apply_patch <<'EOF'\n*** Begin Patch\n*** Update File: short/paths.py\n*** End Patch\nEOF`,
   ];
   expect(misjudged(hostWithFiles(), 'deny', commands)).toEqual([]);
@@ -78,6 +92,12 @@ test('an ordinary command gets no answer', () => {
     `(cd ${SCRIPTS} && ls); rm heartbeat.py`,
     `rm -rf ${SCRIPTS}/__pycache__ ${SCRIPTS}/*.log node_modules`,
     `find ${SCRIPTS} -name '*.pyc' -delete`,
+    `find ${SCRIPTS} -name '*.py' -mtime +999 -delete`,
+    `find ${SCRIPTS} -name '*.py' -exec grep -q x {} ';' -delete`,
+    `find other -name '*.py' -exec cp {} ~ ';'`,
+    `perl -Mstrict -Ilib -ne print ${COPY}; perl check.pl -i ${COPY}`,
+    `env -C ${SCRIPTS} ls > paths.py`,
+    `gzip -c ${COPY}; black --check ${COPY}; awk 1 ${COPY}; sort ${COPY}; scp ${COPY} elsewhere:${COPY}`,
     'rm alias; rm -r short; ln -sfn other short',
     `cp other/notes.txt ${SCRIPTS}/; mv other ${SCRIPTS}; cp -r new ${SCRIPTS}; rsync -a other/ ${SCRIPTS}`,
     `cp -n new/heartbeat.py ${SCRIPTS}; rsync -an new/ ${SCRIPTS}`,
@@ -87,6 +107,12 @@ test('an ordinary command gets no answer', () => {
     'curl -s http://localhost:8080/health http://192.168.1.4/',
   ];
   expect(misjudged(hostWithFiles(), 'nothing', commands)).toEqual([]);
+});
+
+test.each(['µs.txt', 'cafe\u0301.txt', 'a b [1].txt'])('a copy named %s is denied', (name) => {
+  const host = configuredHost({ files: [{ source: 'a.txt', dest: `~/out/${name}` }] }, { 'a.txt': '' });
+  host.cli('deploy');
+  expect(misjudged(host, 'deny', [`echo > ~/out/'${name}'`, `cd out; rm "${name}"`])).toEqual([]);
 });
 
 test('a flagged command is put to the user, where the agent can ask', () => {

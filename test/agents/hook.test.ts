@@ -175,6 +175,34 @@ test('it follows a map that changes, and no uncommitted edit frees a copy', () =
   expect(answerTo(host, write(host, '~/moved/scripts/paths.py'))).toBe('deny');
 });
 
+test('the map is read again only after a commit that may change it', () => {
+  const host = agentHost();
+  const trace = host.path('~/trace');
+  host.env.GIT_TRACE = trace;
+  const after = (change, file) => {
+    change();
+    host.write(trace, '');
+    return [answerTo(host, write(host, file)), host.read(trace).includes('ls-tree') ? 'read' : 'kept'];
+  };
+  const commit = (file, text) => () => (host.write(file, text), host.commit());
+  expect(after(() => {}, COPY)).toEqual(['deny', 'read']);
+  expect(after(commit('ops/disk-check.sh', 'df\n'), COPY)).toEqual(['deny', 'kept']);
+  expect(after(() => host.git('switch', '-qc', 'other'), COPY)).toEqual(['deny', 'kept']);
+  expect(after(commit('docs/new.md', ''), COPY)).toEqual(['deny', 'kept']);
+
+  host.write(`${PLUGIN}/new.py`, '');
+  host.write('plugins/guard/new.py', '');
+  expect(after(() => host.git('add', '-A'), `${PLUGIN}/new.py`)).toEqual(['deny', 'read']);
+  expect(after(() => host.git('reset', '-q'), `${PLUGIN}/new.py`)).toEqual(['nothing', 'read']);
+  const longer = `${host.read(SCRIPT)}\nregister ops/schema.sql ~/new.sql\n`;
+  expect(after(commit('ops/disk-check.sh', longer), '~/new.sql')).toEqual(['deny', 'read']);
+  // HEAD alone changes.
+  host.git('checkout', 'HEAD~', '--', 'ops/disk-check.sh');
+  host.commit();
+  expect(after(() => {}, '~/new.sql')).toEqual(['nothing', 'read']);
+  expect(after(() => host.git('reset', '--soft', 'HEAD~'), '~/new.sql')).toEqual(['deny', 'read']);
+});
+
 test('it needs no git while nothing changes, and keeps to the last map where git fails', () => {
   const host = agentHost();
   const call = write(host, `${PLUGIN}/plugin.yaml`);

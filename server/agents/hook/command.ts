@@ -5,40 +5,63 @@ import { changesOf } from '../../rules/script/reading/changes';
 import { flagChangeOf } from '../../rules/script/reading/flags';
 import { parseTolerantly } from '../../shell/recovery';
 import { walkShell } from '../../shell/walk';
+import { pathFrom } from '../../shell/walk/assignments';
 import type { Arg, Invocation } from '../../shell/walk/model';
 import { optionsOf } from '../../shell/walk/options';
 import { programOf } from '../../shell/walk/programs';
 import { unique } from '../../text/collections';
+import { findsIn } from './finds';
 import type { Decision, Touch } from './model';
 import { withVariables, type Surroundings } from './names';
 import { expandOperand } from './operands';
 import { patchedFiles } from './patch';
 import { TRANSFERS, transfersOf } from './transfers';
+import { filesChangedBy, targetsOfPatch } from './writers';
+
+const CHDIR_OPTIONS: Record<string, string> = { env: 'C', sudo: 'D' };
 
 export function touchesOfCommand(command: string, given: Surroundings): Touch[] {
   const { invocations } = walkShell(parseTolerantly(command));
-  // The walk writes `${_found}` for the `*` of a loop, which takes every match, and for what `find` picks.
-  const _found = invocations.some(({ name }) => name === 'find') ? undefined : '*';
-  const at = { ...given, machine: { ...given.machine, env: { ...given.machine.env, _found } } };
+  const { at, widen } = findsIn(invocations, given);
   const remote = invocations.flatMap((by) => (by.name === 'ssh' ? (programOf(by)?.code?.span ?? []) : []));
   return invocations
     .filter(({ isUncalled, span }) => !isUncalled && !remote.some((it) => it.start <= span.start && span.end <= it.end))
-    .map((by) => asStarted(by, at))
-    .flatMap((by) => [
-      ...by.outputs.flatMap(({ text }) => touching('write', expandOperand(text, by.directory, at))),
-      ...(by.callsFunction ? [] : touchesOfProgram(by, at)),
-    ]);
+    .flatMap((by) => {
+      const { shell, program } = directoriesOf(by, invocations);
+      const outputs = by.outputs.flatMap((output) => expandOperand(spellingOf(output), entered(shell, at), at));
+      const started = { ...by, directory: entered(program, at), args: by.args.map(asReceived) };
+      return [...touching('write', outputs), ...(by.callsFunction ? [] : touchesOfProgram(started, at))];
+    })
+    .map(widen);
 }
 
-/** `cd` takes `..` by the letter, and a program by the disk. The shell expands the tilde in dd's `of=~/`. */
-function asStarted(by: Invocation, at: Surroundings): Invocation {
-  const directory = withVariables(by.directory, at);
-  const isKnown = directory.startsWith('/') && !directory.includes('${');
-  return {
-    ...by,
-    directory: isKnown ? at.disk.real(path.resolve(directory)) : by.directory,
-    args: by.args.map((arg) => ({ ...arg, text: arg.text.replace(/^of=~\//, 'of=${HOME}/') })),
-  };
+/** `env -C` and `sudo -D` move the program and all that it starts, but not the redirections beside it. */
+function directoriesOf(by: Invocation, all: readonly Invocation[]): { shell: string; program: string } {
+  for (const wrapper of by.wrappers.toReversed()) {
+    const option = CHDIR_OPTIONS[wrapper.name];
+    const to = option && optionsOf(wrapper.args, `${option} chdir`).valueOf(option, 'chdir');
+    const first = to && all.find(({ wrappers }) => wrappers.includes(wrapper));
+    if (!first || !by.directory.startsWith(first.directory)) continue;
+    const program = pathFrom(first.directory, to.text) + by.directory.slice(first.directory.length);
+    return { shell: by === first ? by.directory : program, program };
+  }
+  return { shell: by.directory, program: by.directory };
+}
+
+/** `cd` takes `..` by the letter, and a program by the disk. */
+function entered(written: string, at: Surroundings): string {
+  const directory = withVariables(written, at);
+  return directory.startsWith('/') && !directory.includes('${') ? at.disk.real(path.resolve(directory)) : written;
+}
+
+/** The walk folds look-alike characters, and the disk does not. */
+function spellingOf({ text, disguise }: Arg): string {
+  return disguise ?? text;
+}
+
+/** The shell expands the tilde in dd's `of=~/`. */
+function asReceived(arg: Arg): Arg {
+  return { ...arg, text: spellingOf(arg).replace(/^of=~\//, 'of=${HOME}/') };
 }
 
 function touching(how: Touch['how'], files: readonly string[], isRecursive = false): Touch[] {
@@ -58,18 +81,16 @@ function touchesOfProgram(by: Invocation, at: Surroundings): Touch[] {
       .map((file) => (file.endsWith('/') ? at.disk.real(path.resolve(file)) : file));
     return touching('remove', files, options.has('r', 'R', 'recursive'));
   }
-  if (name === 'patch') {
-    const patching = optionsOf(args, 'i o p d r F B z input output strip directory');
-    const file = patching.valueOf('o', 'output') ?? patching.operands[0];
-    return file && !patching.has('dry-run') ? touching('write', expand(file)) : [];
-  }
+  if (name === 'patch') return targetsOfPatch(by).flatMap((text) => touching('write', expand({ text })));
   if (name === 'apply_patch') {
     const patched = patchedFiles((args[0] ?? stdin)?.text ?? '');
     return patched.flatMap(({ how, path: text }) => touching(how, expand({ text })));
   }
   // An edit in place puts a new file where a link was.
-  const replaces = /^(g?sed|perl)$/.test(name) && !options.has('follow-symlinks');
-  return changesOf({ ...by, outputs: [] }).flatMap(({ how, path: text }) => {
+  const replaces = /^(g?sed|perl|ruby|g?awk)$/.test(name) && !options.has('follow-symlinks');
+  const changes =
+    filesChangedBy(name, args)?.map(({ text }) => ({ how: 'write', path: text })) ?? changesOf({ ...by, outputs: [] });
+  return changes.flatMap(({ how, path: text }) => {
     if (how === 'chmod' || how === 'chown') return [];
     const files = expand({ text });
     return [...touching(how === 'remove' ? how : 'write', files), ...(replaces ? touching('replace', files) : [])];

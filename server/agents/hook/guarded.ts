@@ -1,7 +1,9 @@
 /** The little that the hook needs of a repo's map, in a form that can be checked for freshness without git. */
 import { readCache, writeCache } from '../../host/cache-file';
 import type { Disk } from '../../host/disk';
+import type { Repo } from '../../host/git/repo';
 import type { Machine } from '../../host/machine';
+import type { Baseline } from './baseline';
 
 export interface GuardedEntry {
   source: string;
@@ -18,10 +20,13 @@ export interface Guarded {
   root: string;
   entries: GuardedEntry[];
   lockTargets: string[];
+  hasMap: boolean;
   /** False where there is no map, or where a part of it can't be read. */
   isComplete: boolean;
   inputs: Inputs;
   digest: string;
+  /** Its files change with each commit, and few commits change the map. */
+  git: { repo: Repo; files: string[]; versions: string; baseline?: Baseline };
 }
 
 /** What the map was made from. */
@@ -42,13 +47,16 @@ function checksumOf(text: string): string {
   return (sum >>> 0).toString(16);
 }
 
+export function versionsOf(files: readonly string[], disk: Disk): string {
+  const stats = files.map((file) => disk.stat(disk.real(file)));
+  return JSON.stringify(stats.map(({ inode, size, changedAt }) => [inode, size, changedAt]));
+}
+
 /** It is stored, so it holds no file's text and no variable's value. */
 export function digestOf(inputs: Inputs, disk: Disk, { env, ...machine }: Machine): string {
   const answers = [
     machine,
-    inputs.files
-      .map((file) => disk.stat(disk.real(file)))
-      .map(({ inode, size, changedAt }) => [inode, size, changedAt]),
+    versionsOf(inputs.files, disk),
     inputs.listings.map((directory) => disk.list(directory)),
     inputs.paths.map((file) => (disk.stat(file).kind === 'link' ? disk.linkTarget(file) : disk.stat(file).kind)),
     checksumOf(JSON.stringify(inputs.variables.map((name) => env[name] ?? null))),
@@ -65,7 +73,14 @@ export async function loadGuarded(
   const name = `hook-${checksumOf(root)}.json`;
   const stored = readCache(machine, name) as Guarded | undefined;
   const cached = stored?.root === root ? stored : undefined;
-  if (cached && cached.digest === digestOf(cached.inputs, disk, machine)) return { guarded: cached };
+  if (cached && cached.digest === digestOf(cached.inputs, disk, machine)) {
+    if (cached.git.versions === versionsOf(cached.git.files, disk)) return { guarded: cached };
+    const guarded = await carriedOver(cached, disk, machine);
+    if (guarded) {
+      writeCache(machine, name, guarded);
+      return { guarded };
+    }
+  }
 
   // In a process of its own, which keeps the map's readers out of the hook's bundle and can be given up on.
   const { run } = await import('../../host/run');
@@ -79,4 +94,15 @@ export async function loadGuarded(
   const guarded = JSON.parse(stdout.toString()) as Guarded;
   writeCache(machine, name, guarded);
   return { guarded };
+}
+
+/** The same map for git's new state, if it still holds. */
+async function carriedOver(cached: Guarded, disk: Disk, machine: Machine): Promise<Guarded | undefined> {
+  const { repo, baseline } = cached.git;
+  if (!baseline) return undefined;
+  const { gitFilesOf, stillHolds } = await import('./baseline');
+  const files = gitFilesOf(repo, disk, cached.hasMap);
+  // Looked at before git is asked, so that a commit in between shows as a change.
+  const git = { repo, baseline, files, versions: versionsOf(files, disk) };
+  return (await stillHolds(baseline, repo.root, machine).catch(() => false)) ? { ...cached, git } : undefined;
 }

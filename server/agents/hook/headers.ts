@@ -24,7 +24,7 @@ function filesOf(touch: Touch, disk: Disk): string[] {
     if (!touch.isRecursive || disk.stat(file).kind !== 'directory' || files.length > MOST_NAMES_SAMPLED) continue;
     files.push(...(disk.list(file).value ?? []).slice(0, MOST_NAMES_SAMPLED / 4).map((name) => `${file}/${name}`));
   }
-  return files;
+  return touch.picks ? files.filter(touch.picks) : files;
 }
 
 export function claimsOf(touch: Touch, { disk, machine }: Surroundings): Claim[] {

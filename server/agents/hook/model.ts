@@ -9,6 +9,8 @@ export interface Touch {
   path: string;
   /** It reaches all that lies below the path. */
   isRecursive?: boolean;
+  /** Of those, it reaches only these. */
+  picks?: (file: string) => boolean;
 }
 
 export interface Decision {

@@ -23,7 +23,8 @@ export function reachOf(touch: Touch, disk: Disk): (file: string) => boolean {
     names.push((last = disk.physical(disk.linkTarget(last))));
   }
   const stat = disk.stat(last);
-  if (stat.kind === 'directory') return (file) => touch.isRecursive === true && isWithin(last, disk.physical(file));
+  const { isRecursive = false, picks = () => true } = touch;
+  if (stat.kind === 'directory') return (file) => isRecursive && isWithin(last, disk.physical(file)) && picks(file);
   if (stat.kind === 'link') return (file) => ancestryOf(file, disk).includes(last);
   const isShared = followsLinks(touch) && stat.linkCount > 1;
   const lastNames = names.map(nameOf);

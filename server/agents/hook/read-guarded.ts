@@ -1,35 +1,60 @@
+import path from 'node:path';
 import { CheckoutReader } from '../../engine/checkout-reader';
 import { MapReader } from '../../engine/map-reader';
 import { Disk } from '../../host/disk';
-import { filesOfRef } from '../../host/git/repo';
 import type { Machine } from '../../host/machine';
 import { CONFIG_FILE } from '../../map/config/config-file';
 import { isComplete, type DeployMap } from '../../map/model';
+import { TrackedFiles } from '../../map/tracked-files';
 import { unique } from '../../text/collections';
-import { digestOf, type Guarded, type GuardedEntry, type Inputs } from './guarded';
+import { gitFilesOf } from './baseline';
+import { digestOf, versionsOf, type Guarded, type GuardedEntry, type Inputs } from './guarded';
+
+/** Notes where a map has looked for files, other than for one that it found. */
+class SearchedFiles extends TrackedFiles {
+  readonly searched = new Set<string>();
+
+  override has(file: string): boolean {
+    if (super.has(file)) return true;
+    this.searched.add(file);
+    return false;
+  }
+
+  override below(directory: string): string[] {
+    this.searched.add(directory);
+    return super.below(directory);
+  }
+}
 
 /** From HEAD's map and the working tree's together, so that no uncommitted edit frees a copy. */
 export async function readGuarded(directory: string, machine: Machine): Promise<Guarded> {
   const disk = new Disk();
   const checkout = await new CheckoutReader(directory, machine, disk).read();
   const reader = new MapReader(machine, disk);
-  const { map, committedMap } = await reader.read(checkout);
-  const { repo } = checkout;
+  const tracked = new SearchedFiles(checkout.tracked.all);
+  const { map, committedMap, uncommitted } = await reader.read({ ...checkout, tracked });
+  const { repo, tree } = checkout;
   const entries = [...new Map([...entriesOf(map), ...entriesOf(committedMap)].map((it) => [it.dest, it])).values()];
 
   const { texts, paths, ...asked } = reader.inputs();
-  const branch = /^ref: (.+)/.exec(disk.text(`${repo.gitDirectory}/HEAD`).value ?? '')?.[1];
-  // Agents work in repos with no map too, where the index changes far more often than a map appears.
-  const index = map.exists ? [`${repo.gitDirectory}/index`] : [];
   // An entry's own two files don't decide that it is one, and are most of what a large map reads.
   const own = new Set(entries.flatMap(({ source, dest, link }) => (link ? [] : [`${repo.root}/${source}`, dest])));
   const inputs: Inputs = {
     ...asked,
-    files: unique([...texts, `${repo.root}/${CONFIG_FILE}`, ...filesOfRef(repo, branch), ...index]),
+    files: unique([...texts, `${repo.root}/${CONFIG_FILE}`]),
     paths: paths.filter((file) => !own.has(file)),
   };
+  const files = gitFilesOf(repo, disk, map.exists);
+  const commit = uncommitted.length === 0 && tracked.all.length === tree.size ? repo.head : undefined;
+  const watched = [
+    ...inputs.files.flatMap((file) => [disk.physical(file), disk.real(file)]),
+    ...[...tracked.searched].map((source) => path.resolve(repo.root, source)),
+  ];
+  const baseline = commit === undefined ? undefined : { commit, paths: unique(watched) };
   return {
     root: repo.root,
+    git: { repo, files, versions: versionsOf(files, disk), baseline },
+    hasMap: map.exists,
     entries,
     lockTargets: unique([...map.lockTargets, ...committedMap.lockTargets].map(({ path }) => path)),
     isComplete: map.exists && isComplete(map),

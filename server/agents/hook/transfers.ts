@@ -1,4 +1,4 @@
-/** What `cp`, `mv`, `install`, `ln` and `rsync` would overwrite. That depends on which of their operands are directories. */
+/** What `cp`, `mv`, `install`, `ln`, `rsync` and `scp` would overwrite. That depends on which of their operands are directories. */
 import path from 'node:path';
 import type { Disk } from '../../host/disk';
 import type { Arg, Invocation } from '../../shell/walk/model';
@@ -6,10 +6,11 @@ import { optionsOf, type Options } from '../../shell/walk/options';
 import type { Touch } from './model';
 import { isDirectory } from './names';
 
-export const TRANSFERS = /^g?(cp|mv|install|ln|rsync)$/;
+export const TRANSFERS = /^g?(cp|mv|install|ln|rsync|scp)$/;
 
 const VALUED: Record<string, string> = {
   rsync: 'e f rsh exclude include filter exclude-from include-from files-from chmod chown',
+  scp: 'c F i J l o P S',
   install: 't S target-directory m o g mode owner group',
 };
 const REMOTE = /^[^/]*:/;
@@ -21,11 +22,11 @@ export function transfersOf({ name, args }: Invocation, expand: (arg: Arg) => st
   const given = [...options.operands];
   const named = options.valueOf('t', 'target-directory');
   const last = named ?? (given.length > 1 ? given.pop() : undefined);
-  if (!last || (program === 'rsync' && REMOTE.test(last.text))) return [];
-  const dest = expand(last).at(-1);
+  if (!last) return [];
+  const dest = /rsync|scp/.test(program) && REMOTE.test(last.text) ? undefined : expand(last).at(-1);
   // Of a source in an unknown directory, the name still tells what it would overwrite.
   const sources = given.flatMap((arg) => (expand(arg).length > 0 ? expand(arg) : arg.text));
-  const removals = program === 'mv' ? given.flatMap(expand) : [];
+  const removals = program === 'mv' || options.has('remove-source-files') ? given.flatMap(expand) : [];
   const moved = removals.map((file): Touch => ({ how: 'remove', path: path.resolve(file), isRecursive: true }));
   if (dest === undefined) return moved;
 
@@ -35,7 +36,7 @@ export function transfersOf({ name, args }: Invocation, expand: (arg: Arg) => st
     (options.has('T', 'no-target-directory') ||
       (program === 'ln' && options.has('n', 'h', 'no-dereference') && disk.stat(to).kind === 'link'));
   const descends = /cp|rsync/.test(program) && options.has('r', 'R', 'a', 'recursive', 'archive');
-  const how = program === 'cp' ? 'write' : 'replace';
+  const how = program.endsWith('cp') ? 'write' : 'replace';
   const written = sources.flatMap((source): Touch[] => {
     const isContents = source.endsWith('/.') || (program === 'rsync' && source.endsWith('/'));
     const target = !isExact && !isContents && isDirectory(disk, to) ? path.join(to, path.basename(source)) : to;

@@ -1,0 +1,38 @@
+/** Most commits leave the map as it is, and asking git what they changed costs far less than reading the map again. */
+import type { Disk } from '../../host/disk';
+import { Git } from '../../host/git/git';
+import { filesOfRef, type Repo } from '../../host/git/repo';
+import type { Machine } from '../../host/machine';
+import { mayBeShell, mayHoldMap } from '../../map/discover';
+import { isWithin } from '../../text/paths';
+
+/** The commit that a map was read at, with no part of the map uncommitted and no new file staged. */
+export interface Baseline {
+  commit: string;
+  /** Absolute: the files that were read, and the places where a new tracked file would add an entry. */
+  paths: string[];
+}
+
+const RAW_ROW = /:\d+ \d+ (\w+) (\w+) (\w+)\0([^\0]+)\0/g;
+
+/** Agents work in repos with no map too, where the index changes far more often than a map appears. */
+export function gitFilesOf(repo: Repo, disk: Disk, hasMap: boolean): string[] {
+  const branch = /^ref: (.+)/.exec(disk.text(`${repo.gitDirectory}/HEAD`).value ?? '')?.[1];
+  return [...filesOfRef(repo, branch), ...(hasMap ? [`${repo.gitDirectory}/index`] : [])];
+}
+
+/** Whether HEAD and the index differ from the baseline only in ways that no map depends on. */
+export async function stillHolds({ commit, paths }: Baseline, root: string, { env }: Machine): Promise<boolean> {
+  const git = new Git(root, env);
+  const differences = await Promise.all([
+    git.text(['diff-tree', '-r', '-z', commit, 'HEAD', '--']),
+    git.text(['diff-index', '-z', '--cached', commit, '--']),
+  ]);
+  const shellBlobs = new Set<string>();
+  for (const [, before = '', after = '', status, file = ''] of differences.join('').matchAll(RAW_ROW)) {
+    if ((status !== 'M' && status !== 'A') || paths.some((path) => isWithin(path, `${root}/${file}`))) return false;
+    if (mayBeShell(file)) shellBlobs.add(after).add(status === 'M' ? before : after);
+  }
+  // Any shell file may become the register script or the helper.
+  return shellBlobs.size === 0 || !mayHoldMap(await git.bytes(['cat-file', '--batch'], [...shellBlobs].join('\n')));
+}
