@@ -1,8 +1,9 @@
 /** Most commits leave the map as it is, and asking git what they changed costs far less than reading the map again. */
 import type { Disk } from '../../host/disk';
-import { Git } from '../../host/git/git';
+import { failureOf, Git } from '../../host/git/git';
 import { filesOfRef, type Repo } from '../../host/git/repo';
 import type { Machine } from '../../host/machine';
+import { run } from '../../host/run';
 import { mayBeShell, mayHoldMap } from '../../map/discover';
 import { isWithin } from '../../text/paths';
 
@@ -13,6 +14,7 @@ export interface Baseline {
   paths: string[];
 }
 
+const GIT_TIMEOUT_MS = 1500;
 const RAW_ROW = /:\d+ \d+ (\w+) (\w+) (\w+)\0([^\0]+)\0/g;
 
 /** Agents work in repos with no map too, where the index changes far more often than a map appears. */
@@ -23,10 +25,15 @@ export function gitFilesOf(repo: Repo, disk: Disk, hasMap: boolean): string[] {
 
 /** Whether HEAD and the index differ from the baseline only in ways that no map depends on. */
 export async function stillHolds({ commit, paths }: Baseline, root: string, { env }: Machine): Promise<boolean> {
-  const git = new Git(root, env);
+  const git = async (args: string[], input?: string): Promise<Buffer> => {
+    const options = { cwd: root, env: new Git(root, env).env, input, timeoutMs: GIT_TIMEOUT_MS };
+    const result = await run(['git', '-c', 'core.fsmonitor=false', ...args], options);
+    if (result.exitCode !== 0) throw failureOf(result);
+    return result.stdout;
+  };
   const differences = await Promise.all([
-    git.text(['diff-tree', '-r', '-z', commit, 'HEAD', '--']),
-    git.text(['diff-index', '-z', '--cached', commit, '--']),
+    git(['diff-tree', '-r', '-z', commit, 'HEAD', '--']),
+    git(['diff-index', '-z', '--cached', commit, '--']),
   ]);
   const shellBlobs = new Set<string>();
   for (const [, before = '', after = '', status, file = ''] of differences.join('').matchAll(RAW_ROW)) {
@@ -34,5 +41,5 @@ export async function stillHolds({ commit, paths }: Baseline, root: string, { en
     if (mayBeShell(file)) shellBlobs.add(after).add(status === 'M' ? before : after);
   }
   // Any shell file may become the register script or the helper.
-  return shellBlobs.size === 0 || !mayHoldMap(await git.bytes(['cat-file', '--batch'], [...shellBlobs].join('\n')));
+  return shellBlobs.size === 0 || !mayHoldMap(await git(['cat-file', '--batch'], [...shellBlobs].join('\n')));
 }
