@@ -5,6 +5,7 @@ import { looksSecret } from '../text/secret-names';
 import { CONFIG_FILE, type ConfigFile, type ConfigParser } from './config/config-file';
 import { expandVariables, type Lookup } from './config/variables';
 import { definesRegister, type Candidates } from './discover';
+import { tooManyEntries } from './entry-limit';
 import { expand } from './expand';
 import { mapFromConfig } from './from-config';
 import { entriesByConvention, orphansByConvention } from './from-conventions';
@@ -12,7 +13,7 @@ import { defaultHelperPath, mapFromHelper, mapFromInstalledHelper, type HelperMa
 import { mapFromScript, type ScriptMap } from './from-script';
 import { generatedSetting } from './generated-helper';
 import { merge } from './merge';
-import type { DeployMap, Entry, Helper, LockTarget, MapError, OrphanDirectory } from './model';
+import type { Declaration, DeployMap, Entry, Helper, LockTarget, MapError, OrphanDirectory } from './model';
 import { rolesOf } from './roles';
 import { unsafeDests } from './unsafe';
 import type { RepoView } from './view';
@@ -51,6 +52,10 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
   const configured = mapFromConfig(configFile, view, variable);
   const { helper, helperMap } = readHelper(view, configFile, configured.helperPath, candidates.helper);
 
+  const declarations = [...(script?.declarations ?? []), ...configured.declarations];
+  const excess = tooManyEntries(declarations, view);
+  const entriesOf = (declaration: Declaration): Entry[] => (excess ? [] : expand(declaration, view));
+
   const roles = rolesOf(config, machine);
   const foreignDests: string[] = [];
   const foreignLocks: string[] = [];
@@ -62,15 +67,14 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
     return [];
   };
   const configEntries = collect(configured.declarations, (declaration) =>
-    collect(expand(declaration, view), forThisHost).map((entry) => ({ entry, declaration })),
+    collect(entriesOf(declaration), forThisHost).map((entry) => ({ entry, declaration })),
   );
   const overriddenAway = new Set(foreignDests);
   const listed = [...(helperMap?.targets ?? []), ...targetsOf(configEntries.map(({ entry }) => entry))];
   const merged = merge(
     {
-      script: collect(
-        collect(script?.declarations ?? [], (declaration) => expand(declaration, view)),
-        (entry) => (overriddenAway.has(entry.dest) ? [] : forThisHost(entry)),
+      script: collect(collect(script?.declarations ?? [], entriesOf), (entry) =>
+        overriddenAway.has(entry.dest) ? [] : forThisHost(entry),
       ),
       convention: entriesByConvention(view, script, listed).filter((entry) => !overriddenAway.has(entry.dest)),
       config: configEntries,
@@ -94,7 +98,7 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
     config,
     variables,
     variable,
-    declarations: () => [...(script?.declarations ?? []), ...configured.declarations],
+    declarations: () => (excess ? [] : declarations),
     ...merged,
     foreignDests,
     foreignLocks,
@@ -103,7 +107,7 @@ export function readMap(view: RepoView, candidates: Candidates, parseConfig: Con
     helper,
     lockTargets: lockTargets.map(([, target]) => target),
     configErrors: [...configErrors, ...configured.errors],
-    syntaxErrors: [...(script?.errors ?? []), ...(helperMap?.errors ?? [])],
+    syntaxErrors: [...(script?.errors ?? []), ...(excess ? [excess] : []), ...(helperMap?.errors ?? [])],
     unresolved: [...(script?.unresolved ?? []), ...(helperMap?.unresolved ?? []), ...configured.unresolved],
     unsafe,
     exists: configFile.exists || script !== undefined || merged.entries.length + lockTargets.length > 0,

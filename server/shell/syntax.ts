@@ -34,12 +34,34 @@ export type Runnable = Bash.PipelineNode | Bash.AndOr | Bash.CompoundList;
 
 /** Never throws: a fault is in `errors`, beside as much of the tree as could be read. */
 export function parseShell(text: string): Bash.ParsedScript {
+  const unread = (message: string): Bash.ParsedScript => {
+    return {
+      type: 'Script',
+      pos: 0,
+      end: text.length,
+      shebang: undefined,
+      commands: [],
+      errors: [{ message, pos: 0 }],
+    };
+  };
+  const excess = whyTooWordy(text);
+  if (excess !== undefined) return unread(excess);
   try {
     return parse(text);
   } catch {
-    const errors = [{ message: 'the nesting is too deep to read', pos: 0 }];
-    return { type: 'Script', pos: 0, end: text.length, shebang: undefined, commands: [], errors };
+    return unread('the nesting is too deep to read');
   }
+}
+
+const MOST_WORDS = 500_000;
+
+/** The tree takes hundreds of bytes for each word, however short. */
+export function whyTooWordy(text: string): string | undefined {
+  if (text.length <= MOST_WORDS) return undefined;
+  const word = /[^\s;&|()<>`]+/g;
+  let words = 0;
+  while (words <= MOST_WORDS && word.test(text)) words++;
+  return words > MOST_WORDS ? `it is longer than the limit of ${MOST_WORDS.toLocaleString('en-US')} words` : undefined;
 }
 
 function parseCommand(text: string): Runnable | undefined {

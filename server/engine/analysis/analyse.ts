@@ -4,6 +4,7 @@ import { readShellLoads } from '../../loads/shell/read';
 import type { Hit, Language, LintedFile } from '../../rules/lint';
 import { LINTS } from '../../rules/lints';
 import { groupOf } from '../../rules/rule';
+import { whyTooWordy } from '../../shell/syntax';
 import { placesIn, type Range } from '../../text/place';
 import { messageOf } from '../../text/words';
 import { withLintedFile, type OpenedFile } from './linted-file';
@@ -39,6 +40,8 @@ export function whyTooLarge(language: Language, size: number): string | undefine
 
 /** Never rejects: a text that defeats a parser or a lint is unchecked. */
 export async function analyse(language: Language, text: string, parts: readonly Part[]): Promise<Analysis> {
+  const failure = language === 'shell' ? whyTooWordy(text) : undefined;
+  if (failure !== undefined) return { failure };
   try {
     return await withLintedFile(language, text, (file) => {
       const analysis: Analysis = parts.includes('loads') ? loadsIn(file) : {};

@@ -2,12 +2,14 @@ import { closest } from 'fastest-levenshtein';
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
 import type * as z from 'zod/mini';
+import { attempt } from '../../host/files';
 import { groupBy } from '../../text/collections';
 import { didYouMean } from '../../text/nearest';
 import { placesIn, type Place } from '../../text/place';
 import type { MapError } from '../model';
 import type { ConfigFile } from './config-file';
 import { validKeysAt } from './json-schema';
+import { limitPassedBy } from './limits';
 import ruleIds from './rule-ids.json';
 import { configSchema, type Config } from './schema';
 
@@ -18,7 +20,8 @@ interface Fault {
   misspelt?: { typed: string; valid: readonly string[] };
 }
 
-const MAX_NESTING = 100;
+/** Each is placed by a search of the tree, and more would help nobody. */
+const MAX_FAULTS = 100;
 
 /** Never fails: what is invalid is reported and left out, and the rest stays in force. */
 export function parseConfig(file: string, text: string): ConfigFile {
@@ -26,9 +29,8 @@ export function parseConfig(file: string, text: string): ConfigFile {
   const unusable = (error: MapError): ConfigFile => ({ config: {}, errors: [error], placeOf: () => ({ file }) });
   if (text.includes('\0'))
     return unusable({ at: { file }, message: 'it is not UTF-8 text', remedy: 'Save it as UTF-8.' });
-  if (new RegExp(String.raw`([[{]\s*){${MAX_NESTING}}`).test(text)) {
-    return unusable({ at: { file }, message: `it is nested more than ${MAX_NESTING} deep` });
-  }
+  const limit = limitPassedBy(text);
+  if (limit !== undefined) return unusable({ at: { file }, message: limit });
 
   const syntaxErrors: ParseError[] = [];
   const root = parseTree(text, syntaxErrors, { allowTrailingComma: true, allowEmptyContent: true });
@@ -38,7 +40,10 @@ export function parseConfig(file: string, text: string): ConfigFile {
   };
 
   const value: unknown = root ? getNodeValue(root) : {};
-  const { config, faults, originalPath } = validPartOf(value);
+  // zod overflows the stack on a list with some 100,000 faults.
+  const { value: checked } = attempt(() => validPartOf(value));
+  if (!checked) return unusable({ at: { file }, message: 'it has too many faults to list' });
+  const { config, faults, originalPath } = checked;
   const locateKept = (path: JSONPath): Place => locate(originalPath(path));
   const errorOf = ({ path, misspelt, ...fault }: Fault): MapError => {
     if (!misspelt) return { at: locate(path), ...fault };
@@ -55,7 +60,7 @@ export function parseConfig(file: string, text: string): ConfigFile {
           at: placeOf(spanOf(key)),
           message: `the key "${String(key.value)}" is given twice`,
         })),
-        ...faults.map(errorOf),
+        ...faults.slice(0, MAX_FAULTS).map(errorOf),
         ...faultsOfMeaning(config).map((fault) => errorOf({ ...fault, path: originalPath(fault.path) })),
       ];
   // A file that doesn't parse has no say in whether that is reported.
@@ -102,13 +107,13 @@ function validPartOf(value: unknown): { config: Config; faults: Fault[]; origina
 
   const keptIndexes = new Map<string, number[]>();
   const kept = Object.entries(value as Record<string, unknown>).flatMap(([key, section]): [string, unknown][] => {
-    const faulty = faults.filter(({ path }) => path[0] === key).map(({ path }) => path[1]);
-    if (faulty.length === 0) return [[key, section]];
-    if (faulty.includes(undefined) || key === 'deploy') return [];
+    const faulty = new Set(faults.filter(({ path }) => path[0] === key).map(({ path }) => path[1]));
+    if (faulty.size === 0) return [[key, section]];
+    if (faulty.has(undefined) || key === 'deploy') return [];
     if (!Array.isArray(section)) {
-      return [[key, Object.fromEntries(Object.entries(section as object).filter(([name]) => !faulty.includes(name)))]];
+      return [[key, Object.fromEntries(Object.entries(section as object).filter(([name]) => !faulty.has(name)))]];
     }
-    const indexes = [...section.keys()].filter((index) => !faulty.includes(index));
+    const indexes = [...section.keys()].filter((index) => !faulty.has(index));
     keptIndexes.set(key, indexes);
     return [[key, indexes.map((index): unknown => section[index])]];
   });

@@ -43,7 +43,11 @@ export class RegisterVisitor implements Visitor {
       if (call.inMain && !call.inFunction) this.errors.set(call.site.start, { span: call.site, message });
       return;
     }
-    if (this.calls.length === LIMITS.items) throw new LimitReached(LIMITS.items, 'register calls');
+    if (this.calls.length === LIMITS.items) {
+      // The refusal would otherwise come only after checking them all.
+      this.calls.length = 0;
+      throw new LimitReached(LIMITS.items, 'register calls');
+    }
 
     const { library, node, conditional } = call;
     const place = library ? { site: { start: node.pos, end: node.end }, inMain: true, conditional } : call;
