@@ -1,6 +1,7 @@
 /** Whether what a call does to one path reaches another, by any of their names. */
 import type { Disk } from '../../host/disk';
 import { sameInode } from '../../host/files';
+import { groupBy } from '../../text/collections';
 import { isWithin } from '../../text/paths';
 import type { Guarded, GuardedEntry } from './guarded';
 import type { Touch } from './model';
@@ -38,10 +39,22 @@ function ancestryOf(file: string, disk: Disk): string[] {
   return file === '' ? [] : [disk.physical(file), ...ancestryOf(file.slice(0, file.lastIndexOf('/')), disk)];
 }
 
+const entriesByName = new WeakMap<Guarded, Map<string, GuardedEntry[]>>();
+
+/** A glob may name thousands of files, and a plain one with one name can only be an entry of that name. */
+function candidatesFor({ path }: Touch, guarded: Guarded, disk: Disk): GuardedEntry[] {
+  const { kind, linkCount } = disk.stat(path);
+  if (kind === 'directory' || kind === 'link' || linkCount > 1) return guarded.entries;
+  const byName = entriesByName.get(guarded) ?? groupBy(guarded.entries, ({ dest }) => nameOf(dest));
+  entriesByName.set(guarded, byName);
+  return byName.get(nameOf(path)) ?? [];
+}
+
 /** The entries that would drift. */
-export function entriesHarmedBy(touch: Touch, { root, entries }: Guarded, disk: Disk): GuardedEntry[] {
+export function entriesHarmedBy(touch: Touch, guarded: Guarded, disk: Disk): GuardedEntry[] {
+  const { root } = guarded;
   const reaches = reachOf(touch, disk);
-  return entries.filter(({ source, dest, link, editable, optional }) => {
+  return candidatesFor(touch, guarded, disk).filter(({ source, dest, link, editable, optional }) => {
     if (editable || !reaches(dest)) return false;
     if (disk.stat(dest).kind === 'absent') return touch.how !== 'remove' && !optional && !link;
     // Below a parent that links into the repo, the dest is the source itself.
