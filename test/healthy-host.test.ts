@@ -35,7 +35,7 @@ test.each([
   ['trailing spaces', (text) => text.replaceAll('\n', '  \n')],
 ])('a script, config, .env and manifest saved with %s read as the clean ones do', (_, resave) => {
   const host = sampleHost();
-  host.write('.env', `AGENT_HOME=${host.path('~/moved')}\n`);
+  host.write('.env', `AGENT_HOME="${host.path('~/moved')}"\n`);
   host.configure({ files: [{ source: 'ops/schema.sql', dest: '${AGENT_HOME}/extra.sql' }] });
   host.append(SOURCE, '# never committed\n');
   host.runScript();
