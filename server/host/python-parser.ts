@@ -16,6 +16,12 @@ export const PARSER_FILES = {
 const WORTH_REUSING = 10_000;
 
 let loading: Promise<PythonParser> | undefined;
+let isLongLived = false;
+
+/** For a server, before its first parse: the parser then gets quicker with use. */
+export function expectManyParses(): void {
+  isLongLived = true;
+}
 
 /** The caller deletes each tree: it lives in WASM memory, which is not collected. */
 export function loadPythonParser(): Promise<PythonParser> {
@@ -30,10 +36,12 @@ async function load(): Promise<PythonParser> {
   };
   const wasmBinary = new Uint8Array(fs.readFileSync(locate('web-tree-sitter.wasm'))).buffer;
   const { Edit, Language, Parser } = requireHere(locate('web-tree-sitter.cjs')) as typeof TreeSitter;
+  // V8 optimises in the background, and a process can't exit until that has finished. The grammar's huge lexer is never
+  // worth it. The runtime, which does most of the work, is for a process that stays.
+  const { setFlagsFromString } = await import('node:v8');
+  if (!isLongLived) setFlagsFromString('--liftoff-only');
   await Parser.init({ wasmBinary });
-  // V8 would optimise the grammar's huge lexer in the background, and the process could not exit until it had finished.
-  // The runtime, which is loaded by now, has small functions and does most of the work, so it is still optimised.
-  (await import('node:v8')).setFlagsFromString('--liftoff-only');
+  setFlagsFromString('--liftoff-only');
   const parser = new Parser().setLanguage(await Language.load(fs.readFileSync(locate('tree-sitter-python.wasm'))));
   let last: { text: string; tree: TreeSitter.Tree } | undefined;
   return (text) => {

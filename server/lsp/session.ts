@@ -5,6 +5,7 @@ import { causeOf } from '../host/errors';
 import { NotARepoError } from '../host/git/repo';
 import { shrinkHeap } from '../host/heap';
 import type { Machine } from '../host/machine';
+import { expectManyParses } from '../host/python-parser';
 import { DirectoryWatcher } from '../host/watcher';
 import { CONFIG_FILE } from '../map/config/config-file';
 import type { Finding } from '../rules/rule';
@@ -52,6 +53,7 @@ export class RepoSession {
     readonly root: string,
     private readonly options: SessionOptions,
   ) {
+    expectManyParses();
     this.doctor = new Doctor(root, options.machine);
     if (options.watch) this.watcher = this.createWatcher();
     this.refreshSoon();
