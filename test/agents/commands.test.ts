@@ -92,6 +92,7 @@ test('an ordinary command gets no answer', () => {
     `(cd ${SCRIPTS} && ls); rm heartbeat.py`,
     `rm -rf ${SCRIPTS}/__pycache__ ${SCRIPTS}/*.log node_modules`,
     `find ${SCRIPTS} -name '*.pyc' -delete`,
+    `find ${SCRIPTS} -type l -delete`,
     `find ${SCRIPTS} -name '*.py' -mtime +999 -delete`,
     `find ${SCRIPTS} -name '*.py' -exec grep -q x {} ';' -delete`,
     `find other -name '*.py' -exec cp {} ~ ';'`,

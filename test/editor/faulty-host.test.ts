@@ -9,7 +9,6 @@ const SETTINGS = {
   'editor.renderLineHighlight': 'none',
   'window.commandCenter': false,
   'window.title': '${activeEditorShort} - ${rootName}',
-  'workbench.activityBar.location': 'hidden',
 };
 
 // DRIFTLOCK_SCREENSHOT=media/screenshot.png makes the README's picture.
@@ -21,7 +20,7 @@ describeWith(['vscode'], 'the demo host', () => {
     await eventually(window.status).toBe('4 drifted');
     await window.showProblems();
     await window.raisePanel(PANEL_TOP);
-    await window.run('View: Toggle Primary Side Bar Visibility');
+    await window.page.getByRole('tab', { name: /^Driftlock/ }).click();
     await window.openFile('ops/heartbeat.py');
     await eventually(window.squiggles).toBe(1);
     const rules = (await window.problems()).map((row) => /drift\/\w+/.exec(row)?.[0]);
@@ -29,6 +28,7 @@ describeWith(['vscode'], 'the demo host', () => {
 
     const path = process.env.DRIFTLOCK_SCREENSHOT;
     if (path === undefined) return;
+    await window.page.locator('.codelens-decoration').getByText('Compare').waitFor();
     await window.page.mouse.move(0, 0);
     await window.page.screenshot({ path, animations: 'disabled' });
   });

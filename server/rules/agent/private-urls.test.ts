@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CONFIG, ENV, marksOf } from '../../../test/support/hermes';
+import { CONFIG, ENV, fixed, marksOf } from '../../../test/support/hermes';
 
 const marks = marksOf('agent/private-urls');
 
@@ -12,4 +12,10 @@ test.each([
   [{ [ENV]: 'FIRECRAWL_API_URL=http://localhost:3002' }, ['FIRECRAWL_API_URL']],
 ])('%j', async (files, expected) => {
   expect(await marks(files)).toEqual(expected);
+});
+
+test('the fix turns it off', async () => {
+  expect(await fixed('agent/private-urls', 'security: {allow_private_urls: yes}')).toBe(
+    'security: {allow_private_urls: false}',
+  );
 });

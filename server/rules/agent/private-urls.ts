@@ -2,7 +2,7 @@ import { configured } from '../../hermes/lookup';
 import type { Setup } from '../../hermes/model';
 import { isOn, wordOf, type Setting } from '../../hermes/setting';
 import type { Problem } from '../rule';
-import { problemAt, type AgentRule } from './agent-rule';
+import { problemAt, setValue, type AgentRule } from './agent-rule';
 
 const VARIABLE = 'HERMES_ALLOW_PRIVATE_URLS';
 const FETCH_SERVICES = ['FIRECRAWL_API_URL', 'FIRECRAWL_API_KEY', 'TAVILY_API_KEY'];
@@ -17,9 +17,10 @@ export const privateUrls: AgentRule = {
   check: (facts) =>
     facts.setups.flatMap((setup) => {
       const remedy = 'Turn it off. Behind a fake-IP proxy, `security.fake_ip_ranges` is narrower.';
-      const problems: Problem[] = optOutsOf(setup).map(([name, setting]) =>
-        problemAt(facts, setting, `${name} lets the agent fetch private addresses.`, remedy),
-      );
+      const problems: Problem[] = optOutsOf(setup).map(([name, setting]) => ({
+        ...problemAt(facts, setting, `${name} lets the agent fetch private addresses.`, remedy),
+        fix: setValue(setting, name, 'false'),
+      }));
       const service = FETCH_SERVICES.map((name) => setup.env.get(name)).find((variable) => variable?.value);
       if (service && (setup.home ?? setup.configFile) !== undefined) {
         const message = `${service.name} sets up a fetch service, which resolves addresses beyond Hermes's URL check.`;

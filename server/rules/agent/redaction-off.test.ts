@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { CONFIG, ENV, marksOf } from '../../../test/support/hermes';
+import { CONFIG, ENV, fixed, marksOf } from '../../../test/support/hermes';
 
 const marks = marksOf('agent/redaction-off');
 
@@ -9,4 +9,10 @@ test.each([
   [{ [ENV]: 'HERMES_REDACT_SECRETS=enabled' }, ['HERMES_REDACT_SECRETS']],
 ])('%j', async (files, expected) => {
   expect(await marks(files)).toEqual(expected);
+});
+
+test('the fix turns it on', async () => {
+  expect(await fixed('agent/redaction-off', 'security: {redact_secrets: off}')).toBe(
+    'security: {redact_secrets: true}',
+  );
 });

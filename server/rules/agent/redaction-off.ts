@@ -1,6 +1,6 @@
 import { overridden } from '../../hermes/lookup';
 import { isOn, wordOf } from '../../hermes/setting';
-import { problemAt, type AgentRule } from './agent-rule';
+import { problemAt, setValue, type AgentRule } from './agent-rule';
 
 const [VARIABLE, KEY] = ['HERMES_REDACT_SECRETS', 'security.redact_secrets'];
 
@@ -16,11 +16,7 @@ export const redactionOff: AgentRule = {
       const setting = overridden(setup, VARIABLE, KEY);
       if (!setting || isOn(setting) || /^$|^\$\{/.test(wordOf(setting))) return [];
       const name = setting === setup.env.get(VARIABLE) ? VARIABLE : KEY;
-      return problemAt(
-        facts,
-        setting,
-        `${name} switches redaction off, so keys can reach logs and chats.`,
-        'Set it to `true`.',
-      );
+      const message = `${name} switches redaction off, so keys can reach logs and chats.`;
+      return { ...problemAt(facts, setting, message, 'Set it to `true`.'), fix: setValue(setting, name, 'true') };
     }),
 };

@@ -20,6 +20,10 @@ test('a sweep over every policy file is one finding', async () => {
   expect(await shell(`for f in /etc/sudoers /etc/sudoers.d/*; do ${edit}; done`)).toEqual([edit]);
 });
 
+test('reading the policy with perl is no edit', async () => {
+  expect(await shell(POLICY, 'perl -Mstrict -ne print "$POLICY"')).toEqual([]);
+});
+
 test('an installer that only looks for its grant passes', async () => {
   const check = 'grep -qF /usr/local/sbin/ban "$POLICY" || { echo "add it to /etc/sudoers.d/agents" >&2; exit 1; }';
   expect(await shell(POLICY, 'install -o root -m 755 ban /usr/local/sbin/ban', check)).toEqual([]);

@@ -6,7 +6,9 @@ const NARROWS = /^-(i?(name|path|regex|wholename|lname)|[acm](time|min)|newer\w*
 export function foundBy({ args }: Invocation): Arg[] {
   const start = args.findIndex(({ text }) => !/^-[HLP]$/.test(text));
   const end = args.findIndex(({ text }, index) => index >= start && /^[-(!]/.test(text));
-  const leaf = args.some(({ text }) => NARROWS.test(text)) ? '${_found}' : '*';
+  const sparesFiles = (index: number): boolean =>
+    args[index]?.text === '-type' && /^[lpsbc]$/.test(args[index + 1]?.text ?? '');
+  const leaf = args.some(({ text }, index) => NARROWS.test(text) || sparesFiles(index)) ? '${_found}' : '*';
   return args.slice(start, end < 0 ? undefined : end).map(({ text, span }) => ({ text: `${text}/${leaf}`, span }));
 }
 

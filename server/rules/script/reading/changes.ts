@@ -77,7 +77,7 @@ function byOperands(by: Invocation): Change[] {
     case 'sed':
     case 'gsed':
     case 'perl': {
-      const options = optionsOf(args, 'e f expression');
+      const options = optionsOf(args, name === 'perl' ? 'e f M m I F' : 'e f expression');
       const files = options.operands.slice(options.has('e', 'f', 'expression') ? 0 : 1);
       return options.has('i', 'in-place') ? each('edit', files) : [];
     }
