@@ -1,0 +1,65 @@
+/** What keeps each bundle small, and quick to start. */
+import type { Plugin } from 'esbuild';
+
+/** secretlint loads a large crypto library on demand, for a rule that we don't run. */
+export const withoutSecretlintExtras: Plugin = {
+  name: 'without-secretlint-extras',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\.\/index-/ }, ({ importer, kind }) =>
+      importer.includes('@secretlint') && kind === 'dynamic-import' ? { external: true } : undefined,
+    );
+  },
+};
+
+/** A bundle for one command leaves out the others, which `commands.ts` would load only if they were called. */
+export function onlyCommand(module: string): Plugin {
+  return {
+    name: 'only-command',
+    setup(bundler) {
+      bundler.onResolve({ filter: /^\.\// }, ({ kind, importer, path }) =>
+        kind === 'dynamic-import' && importer.endsWith('/cli/commands.ts') && path !== module
+          ? { external: true }
+          : undefined,
+      );
+    },
+  };
+}
+
+/** The MCP SDK is a bundle of its own, so that no other command reads it. */
+export const mcpSdkApart: Plugin = {
+  name: 'mcp-sdk-apart',
+  setup(bundler) {
+    bundler.onResolve({ filter: /\/mcp\/sdk-server$/ }, () => ({ path: './mcp.js', external: true }));
+  },
+};
+
+/** Half of the SDK's bundle would be for what our server never does: asking the user for input, and zod 3 schemas. */
+export const withoutMcpExtras: Plugin = {
+  name: 'without-mcp-extras',
+  setup(bundler) {
+    const namespace = 'unused';
+    bundler.onResolve({ filter: /\/ajv-provider\.js$|^zod\/v3$|^zod-to-json-schema$/ }, ({ path }) => ({
+      path,
+      namespace,
+    }));
+    bundler.onLoad({ filter: /./, namespace }, () => ({
+      contents: 'export class AjvJsonSchemaValidator {}; export let object, zodToJsonSchema;',
+    }));
+  },
+};
+
+/** esbuild copies a built-in module's members once for each file that imports it, which the hook has no time for. */
+export const sharedBuiltins: Plugin = {
+  name: 'shared-builtins',
+  setup(bundler) {
+    const namespace = 'builtin';
+    bundler.onResolve({ filter: /^node:(fs|path)$/ }, ({ path, kind }) =>
+      kind === 'import-statement' ? { path, namespace } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace }, ({ path }) => {
+      const names = Object.keys(process.getBuiltinModule(path) ?? {});
+      const members = names.map((name) => `export const ${name} = /* @__PURE__ */ Reflect.get(all, '${name}');`);
+      return { contents: `const all = require('${path}'); export default all; ${members.join(' ')}` };
+    });
+  },
+};
