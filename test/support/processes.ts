@@ -8,7 +8,7 @@ import { sampleHost, type Scenario } from './scenario';
 export const WORKER = 'ops/worker.py';
 export const WORKER_COPY = '~/.agent/scripts/worker.py';
 /** It ends by itself at last, should a test be killed. */
-export const WORKER_TEXT = 'import time\nimport paths\n\nprint("ready", flush=True)\ntime.sleep(120)\n';
+const WORKER_TEXT = 'import time\nimport paths\n\nprint("ready", flush=True)\ntime.sleep(120)\n';
 
 /** Registers, commits and deploys a script that keeps running, and that imports `paths.py`. */
 export function addWorker<H extends Host>(host: H): H {

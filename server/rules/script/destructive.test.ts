@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { hitsOf } from '../../../test/support/lint';
-import { marksOf } from '../../../test/support/marks';
+import { hitsOf, marksOf } from '../../../test/support/lint';
 import { destructive } from './destructive';
 
 test('a command in a nested shell, or handed to a function, is marked where it stands', async () => {

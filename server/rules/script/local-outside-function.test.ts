@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { marksOf } from '../../../test/support/marks';
+import { marksOf } from '../../../test/support/lint';
 import { localOutsideFunction } from './local-outside-function';
 
 const shell = marksOf(localOutsideFunction, 'shell');

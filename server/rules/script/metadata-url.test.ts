@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { hitsOf } from '../../../test/support/lint';
-import { marksOf } from '../../../test/support/marks';
+import { hitsOf, marksOf } from '../../../test/support/lint';
 import { metadataUrl } from './metadata-url';
 
 test('an address is marked where it is used, or else where it is kept', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { FAKE, noise } from '../../../test/support/fake-secrets';
-import { marksOf } from '../../../test/support/marks';
+import { marksOf } from '../../../test/support/lint';
 import { withLintedFile } from '../../engine/analysis/linted-file';
 import { LINTS } from '../lints';
 import { secret } from './secret';

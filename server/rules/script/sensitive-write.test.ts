@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { marksOf } from '../../../test/support/marks';
+import { marksOf } from '../../../test/support/lint';
 import { sensitiveWrite } from './sensitive-write';
 
 test('a credential file needs a mode or a umask', async () => {

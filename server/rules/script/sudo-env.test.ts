@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { hitsOf } from '../../../test/support/lint';
-import { marksOf } from '../../../test/support/marks';
+import { hitsOf, marksOf } from '../../../test/support/lint';
 import { sudoEnv } from './sudo-env';
 
 const shell = marksOf(sudoEnv, 'shell');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { marksOf } from '../../../test/support/marks';
+import { marksOf } from '../../../test/support/lint';
 import { sudoersWrite } from './sudoers-write';
 
 const shell = marksOf(sudoersWrite, 'shell');

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { marksOf } from '../../../test/support/marks';
+import { marksOf } from '../../../test/support/lint';
 import { writableTarget } from './writable-target';
 
 const marks = (command: string) => marksOf(writableTarget, 'sudoers')(`ada ALL=(root) NOPASSWD: ${command}`);
