@@ -33,5 +33,7 @@ export interface Hit {
 export interface Lint extends RulePage {
   /** Where every hit has this `only`, saying so here spares the other files the work. */
   only?: 'root-copy';
+  /** It has a say on a lone command too, so the hook runs it. The others judge a script as a whole. */
+  judgesCommands?: true;
   lint(file: LintedFile): Hit[];
 }

@@ -1,26 +1,9 @@
 import { parseTolerantly } from '../../shell/recovery';
 import type { Hit, LintedFile } from '../lint';
+import { LINTS } from '../lints';
 import type { Level } from '../rule';
-import { destructive } from './destructive';
-import { hiddenText } from './hidden-text';
-import { metadataUrl } from './metadata-url';
-import { remoteExec } from './remote-exec';
-import { secret } from './secret';
-import { sensitiveWrite } from './sensitive-write';
-import { sudoChattr } from './sudo-chattr';
-import { sudoersWrite } from './sudoers-write';
 
-/** The other rules judge a script as a whole. */
-const COMMAND_LINTS = [
-  sudoersWrite,
-  sudoChattr,
-  destructive,
-  remoteExec,
-  hiddenText,
-  metadataUrl,
-  sensitiveWrite,
-  secret,
-];
+const COMMAND_LINTS = LINTS.filter(({ judgesCommands }) => judgesCommands);
 
 export interface CommandCheck {
   /** None means that nothing known was seen, not that the command is safe. */

@@ -110,6 +110,7 @@ function hitFor(span: Span, damage: string | undefined): Hit[] {
 export const destructive: Lint = {
   id: 'script/destructive',
   level: 'warning',
+  judgesCommands: true,
   summary: 'A command can destroy a system, a home, a disk, a database or shared history.',
   details:
     'That is a recursive delete of the root, a home or a system directory; `mkfs`; a raw disk write; a world-writable mode; a fork bomb; a force push; an SQL drop, or a delete with no condition. Removing a build or temporary directory is normal, and so is `--force-with-lease`. A path that the text does not give is not judged.',

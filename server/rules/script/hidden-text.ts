@@ -49,6 +49,7 @@ function lookAlikes(file: LintedFile): Hit[] {
 export const hiddenText: Lint = {
   id: 'script/hidden-text',
   level: 'warning',
+  judgesCommands: true,
   summary: 'A script holds bidirectional controls, raw escapes, or look-alike letters in a command or host.',
   details:
     'What a reviewer sees then differs from what runs. Controls count in comments too, since that is where they hide code. Spell an escape as `\\033`; one that only sets a colour is info. Text in other scripts, and emoji, are fine.',

@@ -39,6 +39,7 @@ function hitFor({ text, span }: Arg): Hit[] {
 export const metadataUrl: Lint = {
   id: 'script/metadata-url',
   level: 'warning',
+  judgesCommands: true,
   summary: 'A script uses a cloud metadata address, in any spelling. A private address is info.',
   details:
     "The metadata service gives the host's cloud credentials to whoever asks, and an agent's URL check does not see what its scripts fetch. Decimal, octal, hex and IPv6-wrapped forms are read. Loopback is normal, and so is naming the address in a firewall rule. Driftlock never contacts an address.",

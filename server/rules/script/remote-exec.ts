@@ -104,6 +104,7 @@ function inPython(file: LintedFile): Hit[] {
 export const remoteExec: Lint = {
   id: 'script/remote-exec',
   level: 'warning',
+  judgesCommands: true,
   summary: 'Downloaded or decoded text is run.',
   details:
     'It is piped to an interpreter, given to `eval`, `source`, `sh -c` or `exec`, or saved and run with no checksum in between. What runs is then not what was reviewed. A shell whose input is a network connection counts too. A download from this host (loopback) is normal.',

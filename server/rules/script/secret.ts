@@ -10,6 +10,7 @@ function isInProse(file: LintedFile, offset: number): boolean {
 export const secret: Lint = {
   id: 'script/secret',
   level: 'error',
+  judgesCommands: true,
   summary: 'A script holds a literal key or token.',
   details:
     'Whoever can read the repo, its history or a deployed copy has it, so a key of a known provider counts in a comment too. Placeholders and `${VAR}` are fine. The value is never shown or stored.',

@@ -27,6 +27,7 @@ function isPrivateUmask({ name, args }: Invocation): boolean {
 export const sensitiveWrite: Lint = {
   id: 'script/sensitive-write',
   level: 'warning',
+  judgesCommands: true,
   summary: "A script writes SSH files, shell start-up files or the agent's `.env`, or a credential file with no mode.",
   details:
     'The first three outlast the script and widen what later sessions may do. A credential file made under the usual umask is readable by every user; `umask 077` before it, or a `chmod` of it, passes.',

@@ -5,6 +5,7 @@ import { commandsOf, distinct, isUnderSudo } from './reading/walks';
 export const sudoChattr: Lint = {
   id: 'script/sudo-chattr',
   level: 'warning',
+  judgesCommands: true,
   summary: 'A script sets or clears the immutable flag with raw `sudo chattr` or `sudo chflags`.',
   details:
     'A grant for `chattr` lets its holder unlock any file on the host, with no record. A restricted helper acts on a fixed list and logs each call; `driftlock helper generate` writes one.',

@@ -41,6 +41,7 @@ function guardedPaths(commands: readonly Invocation[]): Set<string> {
 export const sudoersWrite: Lint = {
   id: 'script/sudoers-write',
   level: 'error',
+  judgesCommands: true,
   summary: 'A script removes, edits, appends to or chmods live sudoers, other than by backup, `visudo -c` and restore.',
   details:
     'One bad line there can lock everyone out of sudo, or drop the grants of another tool. An installer should only read the policy, and fail if its grant is absent. The one script that owns the policy backs it up, checks the result with `visudo -c` and restores it on failure. Installing a draft that `visudo -cf` has checked passes too.',

@@ -49,7 +49,7 @@ function copiesOf(by: Invocation): Change[] {
 }
 
 /** Where a download is saved. */
-export function savedBy({ name, args }: Invocation): Arg | undefined {
+function savedBy({ name, args }: Invocation): Arg | undefined {
   const options = optionsOf(args, name === 'curl' ? 'o H d X u A output' : 'O output-document');
   const named = name === 'curl' ? options.valueOf('o', 'output') : options.valueOf('O', 'output-document');
   const url = name === 'wget' || options.has('O', 'remote-name') ? args.find(({ text }) => text.includes('://')) : null;
