@@ -16,6 +16,7 @@ import type { Context, ExitCode } from './context';
 import type { Output, Style } from './output';
 import { progressBar } from './progress';
 import { findingAsJson } from './report/json';
+import { MARKS } from './report/marks';
 import { printRefusals } from './report/refusals';
 import { printFindings } from './report/text';
 
@@ -62,7 +63,7 @@ export class Narrator {
       out.line('  ', [ACTION_STYLES[kind] ?? 'yellow', kind.padEnd(11)], out.path(dest), ['dim', origin]);
     }
     if (listed.length < plan.changes.length) out.line(['dim', `  and ${plan.changes.length - listed.length} more`]);
-    for (const note of notes) out.line(['cyan', 'ℹ '], note);
+    for (const note of notes) out.line(MARKS.info, note);
 
     const refusals = [...plan.refusals, ...(checkLocks ? lockRefusals(report.examined, plan.changes) : [])];
     if (refusals.length === 0) return;
@@ -80,9 +81,9 @@ export class Narrator {
         ? { unlockedMs: outcome.unlockedMs }
         : { failure: outcome.failure, undoFailure: outcome.undoFailure }),
     });
-    if (backups !== undefined) out.line(['cyan', 'ℹ '], `What git does not hold is kept in ${out.path(backups)}.`);
+    if (backups !== undefined) out.line(MARKS.info, `What git does not hold is kept in ${out.path(backups)}.`);
     if (outcome.ok) return true;
-    out.line(['red', '✖ '], `Failed: ${outcome.failure}.`);
+    out.line(MARKS.error, `Failed: ${outcome.failure}.`);
     if (outcome.undoFailure === undefined) out.line('  Everything is as it was.');
     else out.line(`  Undoing it failed too: ${outcome.undoFailure}. \`driftlock doctor --fix\` tries again.`);
     return false;
@@ -92,7 +93,7 @@ export class Narrator {
   conclude(report: Required<Report>, findings: readonly Finding[], ok: boolean, verdict: string): ExitCode {
     this.add({ findings: findings.map(findingAsJson) });
     printFindings(this.out, findings, report.examined.facts.root);
-    this.out.line(ok ? ['green', '✔ '] : ['red', '✖ '], ['bold', verdict]);
+    this.out.line(ok ? MARKS.done : MARKS.error, ['bold', verdict]);
     if (report.examined.facts.runtime) this.nameRestarts(report);
     return ok ? 0 : 1;
   }
@@ -103,7 +104,7 @@ export class Narrator {
     for (const { name, isService, pids } of restart) {
       const canRestart = report.examined.facts.runtime?.services.some((one) => one.name === name && one.restart);
       const how = isService && canRestart ? `  driftlock restart ${shellWord(name)}` : '';
-      this.out.line(['yellow', '▲ '], `Needs a restart: ${this.out.path(name)} (${pidList(pids)}).`, ['dim', how]);
+      this.out.line(MARKS.warning, `Needs a restart: ${this.out.path(name)} (${pidList(pids)}).`, ['dim', how]);
     }
   }
 

@@ -6,6 +6,7 @@ import type { Fixes } from './fix';
 import { fixCredentials } from './fix-credentials';
 import { reportAsJson } from './report/json';
 import { reportAsLines } from './report/lines';
+import { MARKS } from './report/marks';
 import { reportAsSarif } from './report/sarif';
 import { printReport } from './report/text';
 
@@ -23,8 +24,8 @@ export async function doctor(context: Context, _: string[], options: DoctorOptio
     throw new Error(`"${stranger}" is not a group of rules. The groups are ${GROUPS.join(', ')}`);
 
   const fixes = options.fix ? await fixAll(context, groups) : undefined;
-  for (const done of fixes?.done ?? []) out.line(['green', '✔ '], done);
-  for (const refusal of fixes?.refused ?? []) out.line(['red', '✖ '], `Not fixed: ${refusal}`);
+  for (const done of fixes?.done ?? []) out.line(MARKS.done, done);
+  for (const refusal of fixes?.refused ?? []) out.line(MARKS.error, `Not fixed: ${refusal}`);
 
   const report = await examineAnywhere(context, {
     groups,

@@ -8,6 +8,7 @@ import { whileInterruptible } from '../host/interrupt';
 import { count } from '../text/words';
 import { effectsFor } from './changing';
 import { requireMaps, type Context, type ExitCode } from './context';
+import { MARKS } from './report/marks';
 import { printRefusals } from './report/refusals';
 
 export function gate(context: Context, _: string[], options: { install?: boolean }): Promise<ExitCode> {
@@ -40,11 +41,11 @@ async function check({ machine, out }: Context, operator: Operator): Promise<Exi
   }
 
   out.json({ ok, refusals, deployed, notes });
-  for (const note of notes) out.line(['cyan', 'ℹ '], note);
+  for (const note of notes) out.line(MARKS.info, note);
   for (const dest of deployed) out.line('  ', ['yellow', 'deployed   '], out.path(dest), ['dim', '  as staged']);
   printRefusals(out, refusals);
   if (!ok) out.line(['bold', 'Driftlock blocks this commit.']);
-  else if (deployed.length === 0) out.line(['green', '✔ '], 'Driftlock: every locked copy matches HEAD.');
+  else if (deployed.length === 0) out.line(MARKS.done, 'Driftlock: every locked copy matches HEAD.');
   return ok ? 0 : 1;
 }
 
@@ -65,7 +66,7 @@ async function install({ directory, machine, out }: Context): Promise<ExitCode> 
     const installation = await installGate(mapped, { node: process.execPath, cli: disk.real(process.argv[1] ?? '') });
     const { hook, changed, kept } = installation;
     out.json({ ok: true, ...installation, refusals: [] });
-    out.line(['green', '✔ '], `${out.path(hook)} ${changed ? 'now' : 'already'} runs the gate.`);
+    out.line(MARKS.done, `${out.path(hook)} ${changed ? 'now' : 'already'} runs the gate.`);
     if (kept !== undefined) out.line(`  The earlier hook is kept as ${out.path(kept)}, and runs first.`);
     if (changed && tracked.has(hook.slice(repo.root.length + 1)))
       out.line("  It is tracked, and names this host's paths. Elsewhere it looks for `driftlock` on PATH.");

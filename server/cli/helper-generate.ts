@@ -9,6 +9,7 @@ import { isGenerated } from '../map/generated-helper';
 import { isInRootDirectory } from '../map/root-copy';
 import { count, shellWord } from '../text/words';
 import { requireMaps, type Context, type ExitCode } from './context';
+import { MARKS } from './report/marks';
 import { printRefusals } from './report/refusals';
 
 export interface GenerateOptions {
@@ -36,7 +37,7 @@ export async function helperGenerate(context: Context, _: string[], options: Gen
     ...generated.flatMap((file) => whyNotWritten(checkout.disk, file.path) ?? []),
   ];
   const notes = notesOn(mapped, isPortable);
-  for (const note of notes) out.line(['cyan', 'ℹ '], note);
+  for (const note of notes) out.line(MARKS.info, note);
 
   if (refusals.length > 0) {
     out.json({ ok: false, files: [], notes, refusals });
@@ -50,7 +51,7 @@ export async function helperGenerate(context: Context, _: string[], options: Gen
   const { targets, name } = helper;
   out.json({ ok: true, files: generated.map((file) => file.path), helper: host.helperPath, targets, notes, refusals });
   const shown = (file: string): string => shellWord(out.path(path.join(directory, file)));
-  out.line(['green', '✔ '], ['bold', `Wrote a helper that locks itself and ${count(targets.length, 'target')}:`]);
+  out.line(MARKS.done, ['bold', `Wrote a helper that locks itself and ${count(targets.length, 'target')}:`]);
   for (const target of targets) out.line('    ', target);
   out.line(`  1. Read ${shown(name)} and ${shown(INSTALLER)}.`);
   out.line(`  2. Add the lines of ${shown(POLICY)} to the sudo policy with \`sudo visudo\` (not on macOS).`);

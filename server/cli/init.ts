@@ -5,6 +5,7 @@ import { CONFIG_FILE } from '../map/config/config-file';
 import type { Config } from '../map/config/schema';
 import { count, printable } from '../text/words';
 import type { Context, ExitCode } from './context';
+import { MARKS } from './report/marks';
 
 export async function init({ directory, machine, out }: Context): Promise<ExitCode> {
   const { map, checkout } = await new Inspector(directory, machine).readMaps();
@@ -25,7 +26,7 @@ export async function init({ directory, machine, out }: Context): Promise<ExitCo
     return 1;
   }
   out.json({ file, config });
-  out.line(['green', '✔ '], `Wrote ${out.path(file)}.`);
+  out.line(MARKS.done, `Wrote ${out.path(file)}.`);
   if (map.script)
     out.line(
       `  ${map.script.source} is the register script, with ${count(map.entries.length, 'entry', 'entries')} in all.`,

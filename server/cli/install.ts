@@ -10,6 +10,7 @@ import { GROUPS } from '../rules';
 import { listSome, shellWord } from '../text/words';
 import { effectsFor, Narrator } from './changing';
 import type { Context, ExitCode } from './context';
+import { MARKS } from './report/marks';
 
 /** It takes no writer's lock: we write nothing, and a question may stay open for long. */
 export async function install(context: Context, [path = '']: string[]): Promise<ExitCode> {
@@ -32,7 +33,7 @@ async function runInstaller(operator: Operator, narrator: Narrator, path: string
   narrator.add({ source: entry.source, dest: entry.dest, command });
   const state = copies.find((copy) => copy.entry === entry)?.verdict.state;
   if (state === 'edited' || state === 'conflict')
-    out.line(['yellow', '▲ '], `${show(entry.dest)} was edited on this host. No backup of it is made.`);
+    out.line(MARKS.warning, `${show(entry.dest)} was edited on this host. No backup of it is made.`);
 
   if (!(await agrees(`The installer of ${show(entry.dest)} is:\n\n    ${show(shown)}\n\nRun it in ${show(root)}?`)))
     throw new Refused([{ message: 'The installer was not run.', remedy: 'Answer y to run it.' }]);
@@ -43,7 +44,7 @@ async function runInstaller(operator: Operator, narrator: Narrator, path: string
   const { env } = operator.effects.machine;
   const installerExitCode = await runInTerminal(command, { cwd: root, env, outputToStderr: out.format !== 'text' });
   narrator.add({ installerExitCode });
-  if (installerExitCode !== 0) out.line(['yellow', '▲ '], `${shown} exited ${installerExitCode}.`);
+  if (installerExitCode !== 0) out.line(MARKS.warning, `${shown} exited ${installerExitCode}.`);
 
   const after = await operator.reexamine({ groups: GROUPS, fromHead: true, remember: true });
   const isDone = after.examined.facts.copies.some(

@@ -8,7 +8,7 @@ export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow' | 'cyan';
 /** Plain text, or text with a style. Either is made printable, so no caller can forget. */
 export type Piece = string | readonly [Style, string];
 
-export const JSON_VERSION = 1;
+const JSON_VERSION = 1;
 
 /** The command's stdout: lines for a person, or one document for a program, never both. */
 export class Output {

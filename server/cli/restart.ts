@@ -4,6 +4,7 @@ import { pidList } from '../rules/runtime/stale-process';
 import { shellWord } from '../text/words';
 import { effectsFor } from './changing';
 import type { Context, ExitCode } from './context';
+import { MARKS } from './report/marks';
 
 export async function restart(
   context: Context,
@@ -28,8 +29,8 @@ export async function restart(
 
   const fail = (failure: string, remedy: string, details: object = {}): ExitCode => {
     out.json({ ok: false, service: name, ...details, failure });
-    out.line(['red', '✖ '], ['bold', `${name} was not restarted: ${failure}.`]);
-    out.line('  ', ['green', '→ '], remedy);
+    out.line(MARKS.error, ['bold', `${name} was not restarted: ${failure}.`]);
+    out.line('  ', MARKS.remedy, remedy);
     return 1;
   };
   const { deployer } = report.examined.inspection;
@@ -51,6 +52,6 @@ export async function restart(
   const details = { command, ...outcome, previousPids: service.processes.map(({ pid }) => pid) };
   if (failure !== undefined) return fail(failure, `Run \`${shown}\` in a terminal to see its output.`, details);
   out.json({ ok: true, service: name, ...details });
-  out.line(['green', '✔ '], ['bold', `${name} (${pidList(outcome.pids)}) now runs what is deployed.`]);
+  out.line(MARKS.done, ['bold', `${name} (${pidList(outcome.pids)}) now runs what is deployed.`]);
   return 0;
 }

@@ -1,8 +1,9 @@
 import type { Counts, HostReport, Question, Reference } from '../../fleet/model';
 import { count, listSome, shortCommit } from '../../text/words';
 import type { Output, Piece, Style } from '../output';
+import { MARKS } from './marks';
 import { printTable } from './table';
-import { MARKS, tally } from './text';
+import { tally } from './text';
 
 const UNKNOWN: Piece = ['yellow', 'unknown'];
 const STATE_STYLES: Record<HostReport['state'], Style> = { clean: 'green', findings: 'red', unknown: 'yellow' };
@@ -70,7 +71,7 @@ function staleCell({ staleProcesses }: HostReport): Piece {
 }
 
 function printDetails(out: Output, { host, causes, deploying, findings, staleProcesses }: HostReport): void {
-  const lines: Piece[][] = causes.map(({ message }) => [['yellow', '? '], message]);
+  const lines: Piece[][] = causes.map(({ message }) => [MARKS.unknown, message]);
   if (deploying) lines.push([MARKS.info, 'A deploy is under way.']);
   if (!findings) for (const message of staleProcesses ?? []) lines.push([MARKS.warning, message]);
   findings?.forEach(({ severity, message, rule, remedy, file, line = 1 }, i) => {

@@ -19,6 +19,6 @@ export function findingAsJson({ rule, severity, message, remedy, at, source, des
   return { rule, severity, message, remedy, ...placeAsJson(at), source, dest, related: places };
 }
 
-export function placeAsJson({ file, range }: Place): { file: string; line: number } {
+function placeAsJson({ file, range }: Place): { file: string; line: number } {
   return { file, line: (range?.start.line ?? 0) + 1 };
 }

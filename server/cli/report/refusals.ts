@@ -1,10 +1,11 @@
 import type { Refusal } from '../../deploy/plan';
 import { groupBy } from '../../text/collections';
 import type { Output } from '../output';
+import { MARKS } from './marks';
 
 export function printRefusals(out: Output, refusals: readonly Refusal[]): void {
   for (const alike of groupBy(refusals, ({ remedy }) => remedy).values()) {
-    for (const { message } of alike) out.line(['red', '✖ '], message);
-    out.line('  ', ['green', '→ '], alike[0].remedy);
+    for (const { message } of alike) out.line(MARKS.error, message);
+    out.line('  ', MARKS.remedy, alike[0].remedy);
   }
 }

@@ -1,15 +1,14 @@
 import { rootOf, type UnmappedReport } from '../../engine/audit/unmapped';
 import type { Report } from '../../engine/doctor';
 import { isComplete } from '../../map/model';
-import { groupOf, type Finding, type Level } from '../../rules/rule';
+import { groupOf, type Finding } from '../../rules/rule';
 import { groupBy } from '../../text/collections';
 import { isWithin } from '../../text/paths';
 import { count, shortCommit } from '../../text/words';
-import type { Output, Piece } from '../output';
+import type { Output } from '../output';
 import { summaryOf } from './json';
+import { MARKS } from './marks';
 import { printUnmapped } from './unmapped';
-
-export const MARKS: Record<Level, Piece> = { error: ['red', '✖ '], warning: ['yellow', '▲ '], info: ['cyan', 'ℹ '] };
 
 export function printReport(out: Output, report: Report | UnmappedReport): void {
   const { findings, silenced, examined } = report;
@@ -40,7 +39,7 @@ export function printFindings(out: Output, findings: readonly Finding[], root: s
         `  ${at.range ? `${file}:${at.range.start.line + 1}  ` : ''}${rule}`,
       ]);
     }
-    out.line('    ', ['green', '→ '], alike[0].remedy);
+    out.line('    ', MARKS.remedy, alike[0].remedy);
   }
 }
 
@@ -53,8 +52,8 @@ function printCoverage(out: Output, { findings, groups, examined }: Report): voi
   const locks = targets.length > 0 ? `${locked} of ${count(targets.length, 'target')} locked` : 'nothing to lock';
   const counts = `${inSync} of ${count(copies.length, 'entry', 'entries')} in sync, ${locks}.`;
   if (!isComplete(map))
-    out.line(['yellow', '? '], `The map is incomplete, so orphans were not looked for. Of the rest, ${counts}`);
-  else out.line(['green', '✔ '], passed.length > 0 ? `Passed: ${passed.join(', ')}. ` : '', counts);
+    out.line(MARKS.unknown, `The map is incomplete, so orphans were not looked for. Of the rest, ${counts}`);
+  else out.line(MARKS.done, passed.length > 0 ? `Passed: ${passed.join(', ')}. ` : '', counts);
   const { deployer } = examined.inspection;
   if (deployer !== undefined)
     out.line(MARKS.info, `A deploy is under way, by ${deployer}, so drift and locks are only info.`);

@@ -1,0 +1,11 @@
+import type { Piece } from '../output';
+
+/** What a line starts with. The first three are the levels of findings. */
+export const MARKS = {
+  error: ['red', '✖ '],
+  warning: ['yellow', '▲ '],
+  info: ['cyan', 'ℹ '],
+  done: ['green', '✔ '],
+  unknown: ['yellow', '? '],
+  remedy: ['green', '→ '],
+} as const satisfies Record<string, Piece>;
