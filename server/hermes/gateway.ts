@@ -4,7 +4,7 @@ import { isInHermesDirectory } from './kinds';
 import { configured } from './lookup';
 import type { Setup } from './model';
 import { GATEWAY_VARIABLE, nameToShow, PLATFORM_VARIABLE } from './names';
-import { find, isOn, oneOrMany, stringOf, wordOf, type Setting } from './setting';
+import { find, isOn, isTrue, oneOrMany, stringOf, type Setting } from './setting';
 
 export interface Opening {
   at: Place;
@@ -13,9 +13,6 @@ export interface Opening {
 }
 
 const GLOBAL_FLAG = 'GATEWAY_ALLOW_ALL_USERS';
-
-/** Hermes does not take `on` for these flags. */
-const allows = (setting: Setting | undefined): boolean => ['true', '1', 'yes'].includes(wordOf(setting));
 
 const hasWildcard = (list: Setting | undefined): boolean =>
   oneOrMany(list).some((item) => /(^|,)\s*\*\s*(,|$)/.test(stringOf(item)));
@@ -27,13 +24,13 @@ export function openingsOf(setup: Setup): Opening[] {
     const { name, at } = variable;
     // Plugins add platforms, but in a file that may be another product's only the known ones count.
     if (setup.home === undefined && !PLATFORM_VARIABLE.test(name) && !isInHermesDirectory(at.file)) continue;
-    if (name.endsWith('_ALLOW_ALL_USERS') && allows(variable)) openings.push({ at, name, how: 'allow-all' });
+    if (name.endsWith('_ALLOW_ALL_USERS') && isTrue(variable)) openings.push({ at, name, how: 'allow-all' });
     if (/_ALLOWED_USERS$|_GROUP_ALLOWED_CHATS$/.test(name) && hasWildcard(variable))
       openings.push({ at, name, how: 'wildcard' });
   }
   for (const name of setup.env.get(GLOBAL_FLAG)?.value ? [] : ['gateway.allow_all_users', 'allow_all_users']) {
     const flag = configured(setup, name);
-    if (flag && allows(flag)) openings.push({ at: flag.at, name, how: 'allow-all' });
+    if (flag && isTrue(flag)) openings.push({ at: flag.at, name, how: 'allow-all' });
   }
   for (const [platform, settings] of [...platformsOf(setup), ...topLevelPlatformsOf(setup)]) {
     for (const key of ['allow_from', 'extra.allow_from']) {

@@ -1,5 +1,5 @@
 /** Tells the agent's files from all others without parsing them, so that a repo with none loads no parser. */
-import { BORROWED_LOGINS, CREDENTIAL_FILES, TOKEN_DIRECTORY } from './names';
+import { BORROWED_LOGINS, CREDENTIAL_FILES, SKILL_REQUEST_KEY, TOKEN_DIRECTORY } from './names';
 
 export type Kind = 'config' | 'env' | 'skill' | 'mcp' | 'unit' | 'plist' | 'script' | 'credential';
 
@@ -35,7 +35,7 @@ const OTHER_PRODUCT = /^(model_list|litellm_settings|apiVersion):/m;
 const SIGNS: Record<Kind, RegExp> = {
   config: CONFIG_SIGNS,
   env: /HERMES_|_ALLOW(ED|_ALL)_|_KEY|_TOKEN|_SECRET|_PASSWORD|FIRECRAWL_/,
-  skill: /required_environment_variables|required_credential_files|collect_secrets|env_vars/,
+  skill: SKILL_REQUEST_KEY,
   mcp: /"(mcpServers|mcp_servers|servers)"/,
   unit: /hermes/i,
   plist: /hermes/i,

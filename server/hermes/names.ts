@@ -52,6 +52,9 @@ export const BORROWED_LOGINS: readonly string[] = [
   '.codex/auth.json',
 ];
 
+/** The keys by which a skill asks for variables or files. */
+export const SKILL_REQUEST_KEY = /required_environment_variables|required_credential_files|collect_secrets|env_vars/;
+
 /** A name from a file, fit for a message: a secret may have been pasted in its place. */
 export function nameToShow(name: string): string {
   return /^[\w@][\w@./ -]{0,47}$/.test(name) && !looksRandom(name) ? name : '…';

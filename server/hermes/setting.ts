@@ -53,6 +53,11 @@ export function isOn(setting: Setting | undefined): boolean {
   return ['1', 'true', 'yes', 'on'].includes(wordOf(setting));
 }
 
+/** For the flags on which Hermes does not take `on`. */
+export function isTrue(setting: Setting | undefined): boolean {
+  return ['1', 'true', 'yes'].includes(wordOf(setting));
+}
+
 export function isOff(setting: Setting | undefined): boolean {
   return ['0', 'false', 'no', 'off'].includes(wordOf(setting));
 }

@@ -1,14 +1,14 @@
 import type { Skill } from './model';
+import { SKILL_REQUEST_KEY } from './names';
 import { find, oneOrMany, type Fault, type Setting } from './setting';
 import { readYaml } from './yaml';
 
 const FRONT_MATTER = /^---[ \t]*\n[^]*?\n(?=---[ \t]*$)/m;
-const ASKS = /required_environment_variables|required_credential_files|collect_secrets|env_vars/;
 
 /** What a SKILL.md asks to be given. */
 export function readSkill(file: string, text: string): { skill?: Skill; fault?: Fault } {
   const match = FRONT_MATTER.exec(text);
-  if (match?.index !== 0 || !ASKS.test(match[0])) return {};
+  if (match?.index !== 0 || !SKILL_REQUEST_KEY.test(match[0])) return {};
   const { root, fault } = readYaml(file, match[0]);
   const required = find(root, 'required_environment_variables');
   const variables = [

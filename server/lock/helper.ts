@@ -40,7 +40,7 @@ function distrustOf(disk: Disk, machine: Machine, file: string): string | undefi
   return text.startsWith('#!') && declaresTargets(text) ? undefined : 'it is not a script with a TARGETS list';
 }
 
-export function helperCommand(
+function helperCommand(
   { platform, isRoot }: Machine,
   file: string,
   args: readonly string[],

@@ -2,7 +2,7 @@ import type { Copy, State, Verdict } from '../drift/model';
 import type { Target } from '../lock/targets';
 import type { Entry } from '../map/model';
 import { isRootCopy } from '../map/root-copy';
-import { shellWord } from '../text/words';
+import { count, shellWord } from '../text/words';
 import type { Facts } from './facts';
 import type { Level, Problem, Related } from './rule';
 
@@ -50,6 +50,10 @@ export function lacksSource(facts: Facts, { entry }: Copy): boolean {
 
 export function errorIfLocked({ lock }: Entry): Level | undefined {
   return lock ? 'error' : undefined;
+}
+
+export function howFarBehind({ commits }: Verdict & { state: 'behind' }): string {
+  return commits === undefined ? 'behind' : `${count(commits, 'commit')} behind`;
 }
 
 /** A command of ours on a path, ready to paste. */

@@ -5,7 +5,7 @@ import type { Facts } from './facts';
 
 export type Level = 'info' | 'warning' | 'error';
 
-export const LEVELS: readonly Level[] = ['info', 'warning', 'error'];
+const LEVELS: readonly Level[] = ['info', 'warning', 'error'];
 
 export interface Related {
   at: Place;

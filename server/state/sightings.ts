@@ -32,7 +32,7 @@ const isSeenProcess = fields({
   files: tableOf(fields({ id: text, at: number, isLoaded: flag })),
 });
 
-export function sightingsFile(machine: Machine): string {
+function sightingsFile(machine: Machine): string {
   return `${stateDirectory(machine)}/sightings.json`;
 }
 

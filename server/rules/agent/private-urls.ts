@@ -1,6 +1,6 @@
 import { configured } from '../../hermes/lookup';
 import type { Setup } from '../../hermes/model';
-import { isOn, wordOf, type Setting } from '../../hermes/setting';
+import { isOn, isTrue, wordOf, type Setting } from '../../hermes/setting';
 import type { Problem } from '../rule';
 import { problemAt, setValue, type AgentRule } from './agent-rule';
 
@@ -33,7 +33,7 @@ export const privateUrls: AgentRule = {
 
 function optOutsOf(setup: Setup): [string, Setting][] {
   const variable = setup.env.get(VARIABLE);
-  if (variable && ['true', '1', 'yes'].includes(wordOf(variable))) return [[VARIABLE, variable]];
+  if (variable && isTrue(variable)) return [[VARIABLE, variable]];
   if (['false', '0', 'no'].includes(wordOf(variable))) return [];
   return ['security.allow_private_urls', 'browser.allow_private_urls'].flatMap((key) => {
     const setting = configured(setup, key);

@@ -1,5 +1,4 @@
-import { count } from '../../text/words';
-import { aboutEntry, copiesIn, errorIfLocked, RUN_DEPLOY } from '../about';
+import { aboutEntry, copiesIn, errorIfLocked, howFarBehind, RUN_DEPLOY } from '../about';
 import type { Rule } from '../rule';
 
 export const behind: Rule = {
@@ -11,7 +10,7 @@ export const behind: Rule = {
     copiesIn(facts, 'behind').map(({ entry, verdict }) => ({
       ...aboutEntry(facts, entry),
       level: errorIfLocked(entry),
-      message: `${facts.show(entry.dest)} is ${verdict.commits === undefined ? '' : `${count(verdict.commits, 'commit')} `}behind ${facts.show(entry.source)}.`,
+      message: `${facts.show(entry.dest)} is ${howFarBehind(verdict)} ${facts.show(entry.source)}.`,
       remedy: RUN_DEPLOY,
     })),
 };

@@ -1,6 +1,6 @@
 import type { Copy } from '../../drift/model';
-import { count, shellWord, shortCommit } from '../../text/words';
-import { aboutEntry, command, isStaleRootCopy, lacksSource } from '../about';
+import { shellWord, shortCommit } from '../../text/words';
+import { aboutEntry, command, howFarBehind, isStaleRootCopy, lacksSource } from '../about';
 import type { Facts } from '../facts';
 import type { Rule } from '../rule';
 
@@ -36,7 +36,7 @@ function faultOf({ show }: Facts, { entry, verdict }: Copy): string {
   const source = show(entry.source);
   switch (verdict.state) {
     case 'behind':
-      return `is ${verdict.commits === undefined ? '' : `${count(verdict.commits, 'commit')} `}behind ${source}`;
+      return `is ${howFarBehind(verdict)} ${source}`;
     case 'missing':
       return `is missing: ${source} is not installed`;
     case 'unreviewed':
