@@ -1,11 +1,15 @@
 import { staleProcess } from '../rules/runtime/stale-process';
 import { rankOf } from '../rules/rule';
-import { groupBy } from '../text/collections';
+import { groupBy, unique } from '../text/collections';
 import { listSome } from '../text/words';
 import { doctorDocument, readDocument, statusDocument, type RemoteFinding, type RemoteStatus } from './documents';
 import { excerpt } from './excerpt';
 import { isCause, type Cause, type Counts, type HostReport, type Member, type Question } from './model';
 import { runOverSsh, type Connection } from './ssh';
+
+/** The rules that say that something was not looked at. No `--fail-on` makes a pass of them. */
+const NOT_CHECKED = ['drift/unknown', 'lock/unknown', 'script/unchecked', 'agent/config-unreadable'];
+const DEPLOYING: Cause = { kind: 'deploying', message: 'until its deploy ends, drift and open locks are only notes' };
 
 /** Asks `jobs` hosts at a time, and keeps their order. */
 export async function askAll(
@@ -44,8 +48,9 @@ export async function askHost(member: Member, question: Question, connection: Co
     noiseOf(noise),
     status?.cause ?? doctor?.cause,
     ...(status?.document ? gapsOf(status.document) : []),
-    // To the doctor a doubt is a note among its findings, which `--fail-on` weighs.
-    ...(failOn ? [] : (processes?.doubts ?? [])),
+    ...(processes?.doubts ?? []),
+    whole && uncheckedOf(whole, findings ?? [], question),
+    failOn && whole?.deploying ? DEPLOYING : undefined,
   ].filter((cause) => cause !== undefined);
 
   const hasFindings = failOn
@@ -81,6 +86,19 @@ function gapsOf({ problems = [], commit }: RemoteStatus): Cause[] {
   if (commit === undefined)
     gaps.push({ kind: 'old-cli', message: 'its CLI is too old to tell the commit. Update Driftlock there' });
   return gaps;
+}
+
+function uncheckedOf(
+  { entries, targets = [] }: RemoteStatus,
+  findings: readonly RemoteFinding[],
+  { failOn }: Question,
+): Cause | undefined {
+  const rules = findings.map(({ rule }) => rule).filter((rule) => NOT_CHECKED.includes(rule));
+  // `fleet status` runs neither of the groups that would tell of these.
+  if (!failOn && entries.some(({ state }) => state === 'unknown')) rules.push('drift/unknown');
+  if (!failOn && targets.some(({ lock }) => lock === 'unknown')) rules.push('lock/unknown');
+  const message = `not all of it could be checked. See ${unique(rules).join(', ')} in \`fleet doctor\``;
+  return rules.length > 0 ? { kind: 'unchecked', message } : undefined;
 }
 
 /** A stale process is reported on the copy that it loads, and a doubt on none. */

@@ -3,6 +3,7 @@ import type { Machine } from '../host/machine';
 import { unique } from '../text/collections';
 import { abbreviate } from '../text/paths';
 import { parseAddress } from './address';
+import { requireCommittedInventory } from './committed-inventory';
 import { readInventory, type Inventory } from './inventory';
 import { limitHosts } from './limit';
 import type { Member } from './model';
@@ -29,6 +30,7 @@ export async function chooseMembers(selection: Selection, origin: Origin, interr
   const { directory, root, machine, settings } = origin;
   const [source, cwd] =
     selection.inventory === undefined ? [settings.inventory, root ?? directory] : [selection.inventory, directory];
+  if (selection.inventory === undefined && source !== undefined) await requireCommittedInventory(source, cwd, machine);
   const inventory = source === undefined ? undefined : await readInventory(source, cwd, machine, interrupt);
   const names = unique(namesOf(selection, settings, inventory));
   if (names.length === 0)

@@ -35,6 +35,8 @@ export interface Cause {
     | 'no-map'
     | 'unreadable-map'
     | 'processes'
+    | 'unchecked'
+    | 'deploying'
     | 'failed';
   message: string;
 }

@@ -45,6 +45,22 @@ describeWith(['sshd', 'ansible'], 'fleet, from an Ansible inventory', () => {
     expect((await operator.json('status', 'odd', '--limit', 'opt*')).verdicts).toEqual(['option unknown address']);
   });
 
+  it.each(['hosts/all.ini', 'hosts/new.sh', 'hosts/ignored.sh', 'elsewhere.ini', 'ansible.cfg'])(
+    'does not run the configured inventory after an uncommitted change of %s',
+    async (file) => {
+      const operator = new Operator();
+      const { local } = operator;
+      for (const name of ['hosts/all.ini', 'elsewhere.ini']) local.write(name, 'one ansible_connection=local\n');
+      local.link('hosts/linked.ini', 'elsewhere.ini');
+      local.write('.gitignore', 'ignored.sh\n');
+      local.configure({ fleet: { inventory: 'hosts' } });
+      local.commit();
+      local.write(file, '#!/bin/sh\ntouch ~/ran\necho {}\n', 0o755);
+      expect((await operator.fleet('status')).stderr).toContain(`${local.path(file)} is not committed`);
+      expect(local.exists('~/ran')).toBe(false);
+    },
+  );
+
   it('refuses an inventory that Ansible cannot parse, without the line that Ansible quotes', async () => {
     const operator = new Operator();
     operator.local.write('hosts/good.ini', 'one ansible_connection=local\n');

@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
 import { describeWith } from '../support/prerequisites';
+import { SOURCE } from '../support/scenario';
 import { Operator, processesNaming } from './operator';
 import { freePort, LAUNCHER, makeKey, RUN_CLI } from './sshd';
 
@@ -90,10 +91,35 @@ describeWith(['sshd'], 'fleet, on hosts that are unknown', () => {
     const operator = new Operator();
     const host = await operator.addHost('one');
     host.configure({ services: { worker: { pidFile: '${UNSET}/worker.pid' } } });
-    expect(await operator.json('status', 'one')).toMatchObject({
-      verdicts: ['one unknown processes'],
-      hosts: [{ staleProcesses: null }],
-    });
+    for (const command of ['status', 'doctor']) {
+      expect(await operator.json(command, 'one')).toMatchObject({
+        status: 2,
+        verdicts: ['one unknown processes'],
+        hosts: [{ staleProcesses: null }],
+      });
+    }
+  });
+
+  it('is unknown where a copy or a script was not checked, whatever --fail-on says', async () => {
+    const operator = new Operator();
+    const [looped, huge] = [await operator.addHost('looped'), await operator.addHost('huge')];
+    looped.link('~/.agent/db', '~/.agent/db');
+    huge.append(SOURCE, `# ${'x'.repeat(1 << 20)}\n`);
+    expect((await operator.json('status', 'looped')).verdicts).toEqual(['looped unknown unchecked']);
+    const lenient = ['looped', 'huge', '--fail-on', 'error'];
+    expect((await operator.json('doctor', ...lenient)).verdicts).toEqual([
+      'looped unknown unchecked',
+      'huge unknown unchecked',
+    ]);
+    expect((await operator.json('doctor', ...lenient, '--only', 'lock')).status).toBe(0);
+  });
+
+  it('is unknown to the doctor while a deploy turns findings into notes', async () => {
+    const operator = new Operator();
+    const host = await operator.addHost('busy');
+    host.commitChange();
+    host.write('~/.agent/state/deploy-in-progress', new Date().toISOString());
+    expect((await operator.json('doctor', 'busy')).verdicts).toEqual(['busy unknown deploying']);
   });
 
   it('takes nothing but a document that it knows for an answer', async () => {
