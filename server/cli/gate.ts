@@ -1,3 +1,4 @@
+import { stableLauncher } from '../agents/install/hook-command';
 import { judgeCommit, type GateVerdict } from '../deploy/gate';
 import { installGate } from '../deploy/gate-install';
 import { Operator, Refused } from '../deploy/operator';
@@ -63,7 +64,11 @@ async function install({ directory, machine, out }: Context): Promise<ExitCode> 
   const mapped = await requireMaps(new Inspector(directory, machine));
   const { disk, repo, tracked } = mapped.checkout;
   try {
-    const installation = await installGate(mapped, { node: process.execPath, cli: disk.real(process.argv[1] ?? '') });
+    const installation = await installGate(mapped, {
+      stable: stableLauncher(disk, machine),
+      node: process.execPath,
+      cli: disk.real(process.argv[1] ?? ''),
+    });
     const { hook, changed, kept } = installation;
     out.json({ ok: true, ...installation, refusals: [] });
     out.line(MARKS.done, `${out.path(hook)} ${changed ? 'now' : 'already'} runs the gate.`);

@@ -1,7 +1,10 @@
 import { shellWord } from '../text/words';
 
-/** How the hook starts us. The editor's Node is an Electron, and both paths change when the editor or we are updated. */
+/** How the hook starts us. */
 export interface Launcher {
+  /** A `driftlock` that outlasts updates. */
+  stable: string | undefined;
+  /** The editor's Node is an Electron. This path and the next change when the editor or we are updated. */
   node: string;
   cli: string;
 }
@@ -44,16 +47,22 @@ export function newHook(launcher: Launcher, kept: string | undefined): string {
   return `#!/bin/sh\n${gateBlock(launcher)}${[...(kept === undefined ? [] : keptFirst), 'driftlock_gate'].join('\n')}\n`;
 }
 
-function gateBlock({ node, cli }: Launcher): string {
+/** A launcher whose extension is gone exits 127, and the next way is tried. */
+function gateBlock({ stable, node, cli }: Launcher): string {
   return `${BEGIN}
+driftlock_ran() {
+  command -v "$1" >/dev/null || return 1
+  ELECTRON_RUN_AS_NODE=1 "$@" gate && driftlock_code=0 || driftlock_code=$?
+  [ "$driftlock_code" != 127 ]
+}
 driftlock_gate() {
   driftlock_node=${shellWord(node)}
   driftlock_cli=${shellWord(cli)}
-  [ -x "$driftlock_node" ] || driftlock_node=$(command -v node) || driftlock_node=
-  if [ -n "$driftlock_node" ] && [ -f "$driftlock_cli" ]; then
-    ELECTRON_RUN_AS_NODE=1 "$driftlock_node" "$driftlock_cli" gate
-  elif command -v driftlock >/dev/null; then
-    driftlock gate
+  [ -x "$driftlock_node" ] || driftlock_node=node
+  if driftlock_ran ${shellWord(stable ?? '~/.local/bin/driftlock')} ||
+    { [ -f "$driftlock_cli" ] && driftlock_ran "$driftlock_node" "$driftlock_cli"; } ||
+    driftlock_ran driftlock; then
+    return "$driftlock_code"
   else
     echo "driftlock: the gate did NOT check this commit: $driftlock_cli or its Node is gone." >&2
     echo "driftlock: run 'driftlock gate --install', or Install Commit Gate in the editor, again." >&2

@@ -25,7 +25,11 @@ export async function installGate(mapped: Mapped, launcher: Launcher): Promise<I
   const { kind, mode } = disk.stat(hook);
   // As bytes, so that a hook in any encoding is written back as it was.
   const text = disk.stat(disk.real(hook)).kind === 'file' ? readBytes(disk.real(hook)).toString('latin1') : '';
-  const launcherBytes = { node: asBytes(launcher.node), cli: asBytes(launcher.cli) };
+  const launcherBytes = {
+    stable: launcher.stable && asBytes(launcher.stable),
+    node: asBytes(launcher.node),
+    cli: asBytes(launcher.cli),
+  };
   const isActive = (disk.stat(disk.real(hook)).mode & 0o100) !== 0;
   const hasGate = isActive && callsGate(text);
   if (hasGate && (kind === 'link' || refreshed(text, launcherBytes) === text)) return { hook, changed: false };

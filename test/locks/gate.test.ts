@@ -131,6 +131,20 @@ describe('gate --install', () => {
     expect(host.stateOf('~/hooks/pre-commit')).toBe('in-sync');
   });
 
+  it('prefers the stable launcher, and goes on where its extension is gone', () => {
+    const host = deployedHost();
+    const launcher = (body: string) => host.write('~/.local/bin/driftlock', `#!/bin/sh\n${body}\n`, 0o755);
+    host.env.PATH += `:${host.path('~/.local/bin')}`;
+    launcher('echo "launched $1" >&2; exit 1');
+    host.cli('gate', '--install');
+    expect(commit(host)).toMatchObject({ status: 1, stderr: 'launched gate\n' });
+
+    launcher('exit 127');
+    expect(commit(host).stderr).toContain('every locked copy matches HEAD');
+    host.edit(HOOK, (text) => text.replace(/driftlock_cli=.*/, `driftlock_cli=${host.path('~/gone.js')}`));
+    expect(commit(host)).toMatchObject({ status: 0, stderr: expect.stringContaining('did NOT check this commit') });
+  });
+
   it("runs on the editor's Node, and says so when the extension has moved", () => {
     const host = deployedHost();
     host.cli('gate', '--install');

@@ -18,15 +18,19 @@ const PASSING = /\/(node_modules\/\.bin|_npx|extensions|fnm_multishells)(\/|$)/;
 const BY_NAME = /(^|[\s/'"])driftlock['"]?\s+(-C\s.*\s)?hook(\s|$)/;
 const BY_INSTALLATION = /driftlock[^/]*\/dist\/cli\.js['"]?\s+hook$/;
 
-/** By its full path, since an agent that a service starts has another PATH. */
-export function hookCommand(disk: Disk, { home, env }: Machine, cli: string): HookCommand {
-  const launcher = [`${home}/.local/bin`, ...(env.PATH ?? '').split(path.delimiter)]
+/** The `driftlock` that outlasts updates, by its full path: an agent that a service starts has another PATH. */
+export function stableLauncher(disk: Disk, { home, env }: Machine): string | undefined {
+  return [`${home}/.local/bin`, ...(env.PATH ?? '').split(path.delimiter)]
     .filter((directory) => directory.startsWith('/') && !PASSING.test(directory))
     .map((directory) => path.join(directory, 'driftlock'))
     .find((file) => {
       const { kind, mode } = disk.stat(disk.real(file));
       return kind === 'file' && (mode & 0o111) !== 0;
     });
+}
+
+export function hookCommand(disk: Disk, machine: Machine, cli: string): HookCommand {
+  const launcher = stableLauncher(disk, machine);
   const node = [...(process.versions.electron ? ['env', 'ELECTRON_RUN_AS_NODE=1'] : []), process.execPath];
   const words = launcher === undefined ? [...node, cli] : [launcher];
   const text = [...words, 'hook'].map(shellWord).join(' ');
