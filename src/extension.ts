@@ -18,9 +18,12 @@ export function activate(context: ExtensionContext): void {
   const cli = context.asAbsolutePath('dist/cli.js');
   server = new LanguageServer(cli);
   const tasks = new CliTasks(cli, context.globalStorageUri.fsPath);
-  context.subscriptions.push(server, tasks, showStatusBarItem(server, tasks), registerCommands(server, tasks));
   const client = new ViewClient(server);
   context.subscriptions.push(
+    server,
+    tasks,
+    showStatusBarItem(server, tasks),
+    registerCommands(client, tasks),
     client,
     registerComparisons(client, tasks, context.workspaceState),
     serveRemedies(server, tasks),

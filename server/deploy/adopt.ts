@@ -6,8 +6,7 @@ import { lstat, readBytes } from '../host/files';
 import { mergeThreeWays } from '../host/git/merge';
 import { blobId, readBlobs, readTree } from '../host/git/objects';
 import { replaceFile } from '../host/writes';
-import { adoptionsFile, readAdoptions } from '../state/adoptions';
-import { toStored } from '../state/stored';
+import { writeAdoption } from '../state/write-adoption';
 import { isWithin } from '../text/paths';
 import type { Effects } from './context';
 import { Refused } from './operator';
@@ -68,9 +67,7 @@ export async function adopt(
     owner: machine.isRoot ? { uid: owner, gid: group } : undefined,
   });
 
-  // Once the source's next version is committed, this copy no longer blocks the deploy that replaces it.
-  const dests = { ...readAdoptions(machine), [disk.physical(entry.dest)]: { sha256: sha256(copy), over: headId } };
-  await replaceFile(writes, adoptionsFile(machine), toStored({ dests }), { mode: 0o600 });
+  await writeAdoption(writes, machine, disk.physical(entry.dest), { sha256: sha256(copy), over: headId });
   return merged ? (merged.hasConflicts ? 'conflicts' : 'merged') : 'copied';
 }
 

@@ -3,17 +3,18 @@ import type { LockState } from '../lock/targets';
 import { groupBy } from '../text/collections';
 import { count } from '../text/words';
 
-const STATE_WORDS: Record<State, string> = {
-  'in-sync': 'in sync',
-  behind: 'behind',
-  unreviewed: 'deployed uncommitted',
-  edited: 'edited on this host',
+/** The worst first. */
+export const STATE_WORDS: Record<State, string> = {
   conflict: 'in conflict',
+  edited: 'edited on this host',
+  unreviewed: 'deployed uncommitted',
   missing: 'missing',
-  'wrong-type': 'not a file',
-  linked: 'linked',
-  unknown: 'not checked',
+  behind: 'behind',
   'other-commit': 'from another commit',
+  linked: 'linked',
+  'wrong-type': 'not a file',
+  unknown: 'not checked',
+  'in-sync': 'in sync',
 };
 
 export const LOCK_WORDS: Record<LockState, string | undefined> = {

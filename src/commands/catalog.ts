@@ -85,6 +85,11 @@ export const ROLL_BACK: CliCommand = {
   deploys: true,
 };
 export const CLEAN: CliCommand = { id: 'driftlock.clean', title: 'Clean Stale Copies', args: ['clean'], deploys: true };
+export const FLEET_STATUS: CliCommand = {
+  id: 'driftlock.fleetStatus',
+  title: 'Show Fleet Status',
+  args: ['fleet', 'status'],
+};
 export const INIT: CliCommand = { id: 'driftlock.init', title: 'Create driftlock.json', args: ['init'] };
 
 /** The commands that run the CLI in a terminal. Each is also declared in package.json, which a test checks. */
@@ -100,11 +105,10 @@ export const CLI_COMMANDS: CliCommand[] = [
   INSTALL_ROOT_COPY,
   DOCTOR,
   SECURITY_AUDIT,
-  { id: 'driftlock.fleetStatus', title: 'Show Fleet Status', args: ['fleet', 'status'] },
+  FLEET_STATUS,
   LOCK_NOW,
   HELPER_STATUS,
   GENERATE_HELPER,
-  { id: 'driftlock.installGate', title: 'Install Commit Gate', args: ['gate', '--install'] },
   INIT,
 ];
 
@@ -120,6 +124,11 @@ export const INSTALL_HOOK: CliCommand = {
   title: 'Install Agent Hook',
   args: ['hook', '--install'],
 };
+export const INSTALL_GATE: CliCommand = {
+  id: 'driftlock.installGate',
+  title: 'Install Commit Gate',
+  args: ['gate', '--install'],
+};
 export const OPEN_WALKTHROUGH: Action = { id: 'driftlock.openWalkthrough', title: 'Get Started' };
 
 /** The palette's other commands. */
@@ -132,6 +141,7 @@ export const EDITOR_COMMANDS: Action[] = [
   REPO_DOCTOR,
   INSTALL_CLI,
   INSTALL_HOOK,
+  INSTALL_GATE,
   OPEN_WALKTHROUGH,
 ];
 

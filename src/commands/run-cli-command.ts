@@ -1,7 +1,8 @@
 import type { RepoStatus } from '../../server/lsp/protocol';
-import type { LanguageServer } from '../language-server/language-server';
+import type { ViewClient } from '../view/view-client';
 import {
   type CliCommand,
+  FLEET_STATUS,
   FORCE_DEPLOY,
   GENERATE_HELPER,
   INIT,
@@ -11,6 +12,7 @@ import {
   SECURITY_AUDIT,
 } from './catalog';
 import { fileInFocus, isOnDisk } from './choose-file';
+import { askHosts } from './choose-hosts';
 import { chooseFolder, chooseRepo } from './choose-repo';
 import { askRootCopy, askService } from './choose-runtime';
 import type { CliTasks } from './cli-tasks';
@@ -19,11 +21,12 @@ import { askHelperOptions } from './helper-options';
 
 /** Asks for what the command needs, and runs it unless the user backs out. A menu passes its file as `clicked`. */
 export async function runCliCommand(
-  server: LanguageServer,
+  client: ViewClient,
   tasks: CliTasks,
   command: CliCommand,
   clicked: unknown,
 ): Promise<void> {
+  const { server } = client;
   const file = fileInFocus(clicked);
   if (command === SECURITY_AUDIT || command === INIT) {
     const folder = await chooseFolder(command.title, file);
@@ -33,7 +36,7 @@ export async function runCliCommand(
   const root = await chooseRepo(server, { title: command.title, file, preferUnlocked: command === LOCK_NOW });
   const repo = server.repos.find((candidate) => candidate.root === root);
   if (repo === undefined) return;
-  const moreArgs = await askArguments(command, repo, file);
+  const moreArgs = await (command === FLEET_STATUS ? askHosts(client, repo.root) : askArguments(command, repo, file));
   if (moreArgs !== undefined) await tasks.run(command, repo.root, moreArgs);
 }
 

@@ -32,10 +32,24 @@ export function hashWithoutMarkers(document: TextDocument): Promise<string | und
     const timer = setTimeout(end, OPENING_MS);
     const listener = workspace.onDidChangeTextDocument((change) => {
       if (change.document !== document) return;
-      const text = document.getText().replaceAll('\r\n', '\n');
-      if (!/^<{7} HEAD$/m.test(text)) end(createHash('sha256').update(text).digest('hex'));
+      if (!/^<{7} HEAD$/m.test(textOf(document))) end(hashOf(document));
     });
   });
+}
+
+export function hashOf(document: TextDocument): string {
+  return createHash('sha256').update(textOf(document)).digest('hex');
+}
+
+function textOf(document: TextDocument): string {
+  return document.getText().replaceAll('\r\n', '\n');
+}
+
+/** Why putting a merge's text into this document would lose or garble something. */
+export function whyNotReplaced(document: TextDocument, head: string): string | undefined {
+  if (document.isDirty) return 'has unsaved changes. Save and commit them, or revert them';
+  if (!document.encoding.startsWith('utf8')) return `is open as ${document.encoding}. Reopen it as UTF-8`;
+  return textOf(document) === head ? undefined : 'is not as HEAD has it in the editor. Revert the file, and try again';
 }
 
 export function isInMergeEditor(file: string): boolean {

@@ -31,6 +31,12 @@ export async function tellOutcome(
       'Open Source',
       () => window.showTextDocument(source),
     ],
+    incomplete: [
+      `${into} has the old lines where a conflict was left, and lacks both changes there. Mend them, or discard its changes and merge again.`,
+      'Open Source Control',
+      () => commands.executeCommand('workbench.view.scm'),
+    ],
+    superseded: [`Another change to ${into} was committed during the merge. Close it without saving, and merge again.`],
     abandoned: [`The merge was given up, and ${into} is as it was.`],
     unchanged: [
       `${into} took nothing from the host edit, so a deploy still stops at ${from}.`,

@@ -6,10 +6,19 @@ import type { CliTasks } from '../commands/cli-tasks';
 import { asNotice } from '../status/plain-text';
 import type { ViewClient } from '../view/view-client';
 import { chooseCopy } from './choose-copy';
-import { documentsOf, hashWithoutMarkers, isInMergeEditor, replaceText, showMergeEditor } from './merge-editor';
+import {
+  documentsOf,
+  hashOf,
+  hashWithoutMarkers,
+  isInMergeEditor,
+  replaceText,
+  showMergeEditor,
+  whyNotReplaced,
+} from './merge-editor';
 import { tellOutcome } from './merge-outcomes';
 
 const STORAGE_KEY = 'merges';
+const GOES_ON: readonly MergeOutcome[] = ['uncommitted', 'unresolved', 'incomplete'];
 
 interface Pending {
   merge: Merge;
@@ -33,7 +42,11 @@ export class Merges implements Disposable {
     };
     this.resources = Disposable.from(
       client.onDidChange(settle),
-      workspace.onDidSaveTextDocument(settle),
+      workspace.onDidSaveTextDocument((document) => {
+        for (const { merge, result } of this.pending())
+          if (result === document.uri.fsPath) void this.amend(merge, { saved: hashOf(document) });
+        settle();
+      }),
       window.tabGroups.onDidChangeTabs(({ closed }) => closed.length > 0 && settle()),
     );
   }
@@ -54,12 +67,13 @@ export class Merges implements Disposable {
     if (!start) return;
     if ('obstacle' in start) return void window.showWarningMessage(asNotice(start.obstacle));
 
-    const { merge, text } = start;
+    const { merge, head, text } = start;
     const documents = await documentsOf(merge.source);
     const [document] = documents;
-    if (documents.some(({ isDirty }) => isDirty)) {
+    const objection = documents.map((one) => whyNotReplaced(one, head)).find(Boolean);
+    if (objection !== undefined) {
       const name = asNotice(workspace.asRelativePath(document.uri));
-      return void window.showWarningMessage(`${name} has unsaved changes. Save and commit them, or revert them.`);
+      return void window.showWarningMessage(`${name} ${objection}.`);
     }
     const result = document.uri.fsPath;
     await replaceText(document, text);
@@ -67,8 +81,7 @@ export class Merges implements Disposable {
     const redrawn = merge.untouched.length > 0 ? hashWithoutMarkers(document) : undefined;
     await showMergeEditor(copy, merge, result);
     const hash = await redrawn;
-    if (hash !== undefined)
-      await this.keep(merge, { merge: { ...merge, untouched: [...merge.untouched, hash] }, result });
+    if (hash !== undefined) await this.amend(merge, { untouched: [...merge.untouched, hash] });
   }
 
   private async settleAll(): Promise<void> {
@@ -80,8 +93,9 @@ export class Merges implements Disposable {
         isOpen: isUnsaved || isInMergeEditor(result),
       });
       if (outcome === undefined || outcome === 'open' || outcome === told) continue;
-      const goesOn = outcome === 'uncommitted' || outcome === 'unresolved';
-      await this.keep(merge, goesOn ? { ...pending, told: outcome } : undefined);
+      // A save during the request has changed the answer, and has another on its way.
+      if (this.find(merge)?.merge.saved !== merge.saved) continue;
+      await this.keep(merge, GOES_ON.includes(outcome) ? { ...pending, told: outcome } : undefined);
       if (outcome === 'abandoned') await this.restore(pending);
       // One who has thrown a finished merge away needs no word of it.
       if (outcome !== 'unchanged' || told === undefined) void tellOutcome(this.tasks, outcome, merge, Uri.file(result));
@@ -89,17 +103,26 @@ export class Merges implements Disposable {
   }
 
   /** Puts HEAD's text back. The server has seen that the file holds nothing of the user's. */
-  private async restore({ merge: { root, dest }, result }: Pending): Promise<void> {
+  private async restore({ merge, result }: Pending): Promise<void> {
+    const text = await this.client.ask('driftlock/beforeMerge', merge);
     const document = await workspace.openTextDocument(result);
-    const comparison = await this.client.ask('driftlock/comparison', { root, dest });
-    const text = await this.client.ask('driftlock/side', { root, dest, side: 'head' });
-    if (text === undefined || !comparison || 'obstacle' in comparison || document.isDirty) return;
-    await replaceText(document, text);
-    await document.save();
+    const isFree = typeof text === 'string' && !document.isDirty;
+    if (isFree) await replaceText(document, text);
+    if (!isFree || !(await document.save()))
+      throw new Error(`${workspace.asRelativePath(result)} was not put back. Discard its changes in Source Control`);
   }
 
   private pending(): Pending[] {
     return this.storage.get<Pending[]>(STORAGE_KEY, []);
+  }
+
+  private find({ dest }: Merge): Pending | undefined {
+    return this.pending().find(({ merge }) => merge.dest === dest);
+  }
+
+  private async amend(merge: Merge, change: Partial<Merge>): Promise<void> {
+    const pending = this.find(merge);
+    if (pending) await this.keep(merge, { ...pending, merge: { ...pending.merge, ...change } });
   }
 
   private async keep({ dest }: Merge, pending: Pending | undefined): Promise<void> {

@@ -14,6 +14,7 @@ import type { CopyInfo, Params, Side } from '../../server/lsp/view/protocol';
 import type { ViewClient } from '../view/view-client';
 
 const SCHEME = 'driftlock';
+const NO_SERVER = { obstacle: "Driftlock's language server is not running." };
 
 /** `frozenAs` tells one merge's sides from the next one's. They must not move under the merge editor. */
 type Address = Params<'driftlock/side'> & { frozenAs?: string };
@@ -63,9 +64,12 @@ class SideFiles implements FileSystemProvider {
   }
 
   async readFile(uri: Uri): Promise<Uint8Array> {
-    const { root, dest, side } = addressOf(uri);
-    const text = await this.client.ask('driftlock/side', { root, dest, side });
-    return Buffer.from(text ?? "Driftlock's language server is not running.");
+    const { root, dest, side, frozenAs } = addressOf(uri);
+    const text = (await this.client.ask('driftlock/side', { root, dest, side })) ?? NO_SERVER;
+    if (typeof text === 'string') return Buffer.from(text);
+    // The merge editor would take the sentence for a side, and put it into the source.
+    if (frozenAs) throw FileSystemError.Unavailable(text.obstacle);
+    return Buffer.from(side === 'copy' ? text.obstacle : '');
   }
 
   readonly watch = (): Disposable => Disposable.from();

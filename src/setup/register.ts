@@ -1,10 +1,11 @@
 import { homedir } from 'node:os';
 import { commands, Disposable, type ExtensionContext, ExtensionMode } from 'vscode';
-import { INSTALL_CLI, INSTALL_HOOK, OPEN_WALKTHROUGH } from '../commands/catalog';
+import { INSTALL_CLI, INSTALL_GATE, INSTALL_HOOK, OPEN_WALKTHROUGH } from '../commands/catalog';
 import type { CliTasks } from '../commands/cli-tasks';
 import type { LanguageServer } from '../language-server/language-server';
 import { openConfigAfterInit } from './init';
 import { installCli } from './install-cli';
+import { installGate } from './install-gate';
 import { installHook } from './install-hook';
 import { refreshLauncher } from './launcher';
 import { offerMcpServers } from './mcp-provider';
@@ -23,6 +24,7 @@ export function registerSetup(
   return Disposable.from(
     commands.registerCommand(INSTALL_CLI.id, () => installCli(installation)),
     commands.registerCommand(INSTALL_HOOK.id, () => installHook(tasks, installation)),
+    commands.registerCommand(INSTALL_GATE.id, () => installGate(server, tasks, installation)),
     commands.registerCommand(OPEN_WALKTHROUGH.id, () => openWalkthrough(id)),
     openConfigAfterInit(),
     offerMcpServers(server, cli, packageJSON.version),

@@ -1,4 +1,4 @@
-import type { CopyState, Look } from '../../server/lsp/view/protocol';
+import type { Look, State } from '../../server/lsp/view/protocol';
 
 const [ERROR, WARNING, GOOD] = ['list.errorForeground', 'list.warningForeground', 'testing.iconPassed'];
 
@@ -31,7 +31,7 @@ export const LOOKS: Record<Exclude<Look, 'file' | 'folder'>, [icon: string, colo
 };
 
 /** Signs rather than letters, which git's badges beside them use. */
-export const BADGES: Record<CopyState, string | undefined> = {
+export const BADGES: Record<State, string | undefined> = {
   conflict: '⇅',
   edited: '≠',
   unreviewed: '↑',

@@ -70,6 +70,23 @@ describeWith(['vscode'], 'comparing and merging', () => {
     editor.host.git('checkout', SOURCE);
   });
 
+  it('does not merge into a source that the editor would save in another encoding', async () => {
+    const reopen = async (encoding: string) => {
+      await window.run('Change File Encoding');
+      await window.choose('Reopen with Encoding');
+      await window.answer(encoding);
+      await window.page.locator('[id="status.editor.encoding"]', { hasText: encoding }).waitFor();
+      // The editor then takes the focus, which would close the next palette.
+      await window.page.waitForTimeout(1000);
+    };
+    await window.openFile(SOURCE);
+    await reopen('Windows 1252');
+    await window.run('Driftlock: Merge Host Edit');
+    await window.dismiss('Reopen it as UTF-8');
+    await reopen('UTF-8');
+    await window.run('View: Close All Editors');
+  });
+
   it('leaves no trace of a merge that is given up', async () => {
     await window.openFile(editor.host.path(COPY));
     await window.run('Driftlock: Merge Host Edit');
@@ -92,10 +109,14 @@ describeWith(['vscode'], 'comparing and merging', () => {
     expect(editor.host.git('status', '--porcelain')).toBe('');
   });
 
-  it('merges into the source, and leads on to the deploy', async () => {
-    await window.run('Driftlock: Merge Host Edit');
+  it("merges from the view's button, through a reload, and leads on to the deploy", async () => {
+    await window.run('View: Show Driftlock');
+    await eventually(window.rows).toContain('In conflict1');
+    await window.act('heartbeat.py', 'Merge Host Edit');
     await eventually(result).toMatch(/line for cron.*"alive"/);
     await window.capture('merge');
+    await Promise.all([window.page.waitForEvent('load'), window.run('Developer: Reload Window')]);
+    await eventually(result).toMatch(/line for cron.*"alive"/);
     await window.page.getByText('Accept HEAD', { exact: true }).click();
     await eventually(result).toContain('"steady"');
     await window.page.getByRole('button', { name: 'Complete Merge' }).click();

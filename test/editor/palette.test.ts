@@ -166,8 +166,9 @@ describeWith(['vscode'], 'the palette, for a user with no driftlock on PATH', ()
     expect(editor.host.read('~/strict helper/sudoers')).not.toMatch(/NOPASSWD:.* unlock/);
   });
 
-  it('installs a commit gate that works with no Node on PATH', async () => {
+  it('installs a commit gate that works through the launcher, with no Node on PATH', async () => {
     expect(await outputOf('Install Commit Gate')).toContain('.git/hooks/pre-commit');
+    expect(editor.host.read('.git/hooks/pre-commit')).toContain(editor.host.path('~/.local/bin/driftlock'));
     const commit = () =>
       editor.host.run('env', `PATH=${editor.host.directory}/bin`, 'git', 'commit', '--allow-empty', '-m', 'Try');
     expect(commit()).toContain('Try');

@@ -67,6 +67,13 @@ describeWith(['vscode'], 'running code in the editor', () => {
       onTestFinished(() => ssh.stop());
       await ssh.serve('web', sampleHost());
       ssh.alias('down', `Port ${await freePort()}`);
+      await window.run('Driftlock: Show Fleet Status');
+      await eventually(window.question).toContain('under "fleet" in driftlock.json');
+      await window.answer('web ${command:x}');
+      await eventually(window.question).toContain('[USER@]HOST[:PORT]');
+      await window.answer('web');
+      expect(await window.finishTask()).toContain('1 host: 1 clean');
+
       editor.host.edit('driftlock.json', (text) => text.replace('{', '{ "fleet": { "hosts": ["web", "down"] },'));
       await window.run('Driftlock: Show Fleet Status');
       expect(await window.finishTask()).toMatch(/web\s+clean.*7 in-sync.*down\s+unknown.*1 clean, 1 unknown/s);

@@ -64,7 +64,7 @@ describeWith(['vscode'], 'kinds of workspace', () => {
 });
 
 describeWith(['vscode'], 'Restricted Mode', () => {
-  const editor = new Editor(hostWithMissingCopy, { restricted: true });
+  const editor = new Editor(hostWithMissingCopy, { restricted: true, settings: { 'chat.disableAIFeatures': false } });
 
   it('compares nothing and runs nothing until the workspace is trusted', async () => {
     const window = await editor.open();
@@ -74,6 +74,14 @@ describeWith(['vscode'], 'Restricted Mode', () => {
     expect(fs.existsSync(editor.host.path('~/.agent/db/schema.sql'))).toBe(false);
 
     await window.dismiss('Restricted Mode');
+    const mcpServers = async () => {
+      await window.run('MCP: List Servers');
+      await eventually(window.choices).toContainEqual(expect.stringContaining('Add Server'));
+      const choices = await window.choices();
+      await window.page.keyboard.press('Escape');
+      return choices.join();
+    };
+    expect(await mcpServers()).not.toContain('Driftlock');
     await window.run('View: Show Driftlock');
     await window.page.locator('.welcome-view').getByRole('button', { name: 'Manage Workspace Trust' }).click();
     await window.page
@@ -81,5 +89,6 @@ describeWith(['vscode'], 'Restricted Mode', () => {
       .first()
       .click();
     await eventually(window.status).toBe('1 drifted');
+    await eventually(mcpServers).toContain('Driftlock (agent-ops)');
   });
 });

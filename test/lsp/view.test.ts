@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import fs from 'node:fs';
 import { describe, expect, it } from 'vitest';
 import { LspClient } from '../support/lsp-client';
@@ -156,6 +157,63 @@ describe('a merge', () => {
     expect(await settle()).toBe('outdated');
     host.commit();
     expect(host.cli('deploy').status).toBe(1);
+  });
+
+  it.each([
+    ['a\r\n2\n3\n', '1\n2\nc\n'],
+    ['a\n2\n3\n', '1\n2\nc\rd\n'],
+  ])('is refused for line ends that the editor would rewrite: %j, %j', async (head, edit) => {
+    const { ask, name } = await diverged('1\n2\n3\n', head, edit);
+    expect((await ask('startMerge', name)).obstacle).toContain('mixed line ends');
+  });
+
+  it.each([
+    ['committed while it is open', true, 'superseded'],
+    ['committed after it is closed', false, 'unchanged'],
+  ])("is not another's change of the source, %s", async (_, isOpen, outcome) => {
+    const { host, ask, name } = await diverged('1\n2\n3\n', 'one\n2\n3\n', '1\n2\nthree\n');
+    const { merge } = await ask('startMerge', name);
+    host.commitChange('a.txt');
+    await ask('copies', { file: name.dest });
+    expect(await ask('settleMerge', { ...merge, isOpen })).toBe(outcome);
+    expect(host.cli('deploy').status).toBe(1);
+  });
+
+  it('is withdrawn when another commit takes the place of its result', async () => {
+    const { host, settle } = await merged();
+    await settle();
+    host.git('checkout', 'a.txt');
+    host.commitChange('a.txt');
+    expect(await settle()).toBe('unchanged');
+    expect(host.stateOf('~/live/a.txt')).toBe('conflict');
+  });
+
+  it.each([
+    ['one', '2', 'incomplete'],
+    ['uno', '2', 'incomplete'],
+    ['1 ', '2', 'incomplete'],
+    ['one', 'dos', 'uncommitted'],
+    ['uno', 'two', 'uncommitted'],
+    ['both', 'of them', 'uncommitted'],
+  ])('whose two conflicts were saved as %j and %j is %s', async (first, second, outcome) => {
+    const text = (a: string, b: string) => `${a}\nw\nx\ny\nz\n${b}\n`;
+    const { host, ask, name } = await diverged(text('1', '2'), text('one', 'two'), text('uno', 'dos'));
+    const { merge } = await ask('startMerge', name);
+    host.write('a.txt', text(first, second));
+    const saved = createHash('sha256').update(host.read('a.txt')).digest('hex');
+    expect(await ask('settleMerge', { ...merge, saved })).toBe(outcome);
+    host.commit();
+    expect(host.stateOf('~/live/a.txt')).toBe(outcome === 'incomplete' ? 'conflict' : 'behind');
+  });
+
+  it('can put the source back whatever has become of the copy', async () => {
+    const { host, ask, name } = await diverged('1\n', 'ün\n', 'uno\n');
+    const { merge, text } = await ask('startMerge', name);
+    host.write('a.txt', text);
+    for (const copy of [Buffer.from([0xe9]), Buffer.from([0]), 'ün\n']) {
+      host.write('~/live/a.txt', copy);
+      expect([await ask('settleMerge', merge), await ask('beforeMerge', merge)]).toEqual(['abandoned', 'ün\n']);
+    }
   });
 
   it('is abandoned only while the source holds nothing of the user', async () => {

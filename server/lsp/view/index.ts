@@ -5,10 +5,11 @@ import { Disk } from '../../host/disk';
 import { printable } from '../../text/words';
 import type { Workspace } from '../workspace';
 import { copiesOfFile, findCopy } from './find-copies';
-import { settleMerge, startMerge } from './merge';
+import { startMerge } from './merge';
 import type { Obstacle, Params, Result, ViewRequests } from './protocol';
 import { RepoView } from './repo-view';
 import { revisionOf } from './revision';
+import { settleMerge, textsOf } from './settle-merge';
 import { comparisonOf, readSides, textOf } from './sides';
 
 const GONE: Obstacle = { obstacle: 'This copy is no longer in the map.' };
@@ -67,7 +68,7 @@ export function serveView(connection: Connection, workspace: Workspace): void {
   on('driftlock/side', async ({ side, ...name }) => {
     const found = findCopy(workspace.reports(), name);
     const sides = found ? await readSides(found) : GONE;
-    return 'obstacle' in sides ? (side === 'copy' || side === 'edit' ? sides.obstacle : '') : textOf(sides, side);
+    return 'obstacle' in sides ? sides : textOf(sides, side);
   });
   on('driftlock/startMerge', async (name) => {
     const found = findCopy(await workspace.recheckedReports(), name);
@@ -77,7 +78,15 @@ export function serveView(connection: Connection, workspace: Workspace): void {
     const found = findCopy(isOpen ? workspace.reports() : await workspace.recheckedReports(), merge);
     return found ? settleMerge(found, merge, isOpen) : isOpen ? 'open' : 'over';
   });
+  on('driftlock/beforeMerge', async ({ root, over }) => {
+    const git = workspace.reports().get(root)?.examined?.inspection.checkout.git;
+    return (git && (await textsOf(git, [over]))[0]) ?? null;
+  });
 
+  on('driftlock/hasFleet', async ({ root }) => {
+    const fleet = (await workspace.recheckedReports()).get(root)?.examined?.inspection.map.config.fleet;
+    return fleet?.inventory !== undefined || Boolean(fleet?.hosts?.length);
+  });
   on('driftlock/repoDoctors', async ({ root }) => {
     const examined = (await workspace.recheckedReports()).get(root)?.examined;
     return examined ? findRepoDoctors(examined.inspection) : [];

@@ -1,20 +1,13 @@
 import { isUtf8 } from 'node:buffer';
 import { sha256 } from '../../drift/content';
-import { attempt, readBytes } from '../../host/files';
 import { mergeThreeWays } from '../../host/git/merge';
-import { stateDirectory } from '../../host/machine';
-import { diskWrites, replaceFile } from '../../host/writes';
-import { adoptionsFile, readAdoptions } from '../../state/adoptions';
-import { audit } from '../../state/audit';
-import { toStored } from '../../state/stored';
 import { decode } from '../../text/decode';
 import { isWithin } from '../../text/paths';
 import { stateInWords } from '../state-words';
-import type { Merge, MergeOutcome, MergeStart, Obstacle } from './protocol';
-import { readSides, type Found } from './sides';
+import type { MergeStart, Obstacle } from './protocol';
+import { isAdopted } from './settle-merge';
+import { baseOf, readSides, type Found, type Sides } from './sides';
 import { isHostEdit } from './states';
-
-const CONFLICT_MARKER = /^(<{7} HEAD|>{7} edited on the host)$/m;
 
 /** Changes nothing: the editor puts the text into the source. */
 export async function startMerge(found: Found): Promise<MergeStart | Obstacle> {
@@ -34,8 +27,9 @@ export async function startMerge(found: Found): Promise<MergeStart | Obstacle> {
       : `${source} has uncommitted changes, which a merge would overwrite. Commit or stash them first.`;
     return { obstacle };
   }
-  if (![sides.head, sides.base, sides.edit].every((side) => isUtf8(side)))
-    return { obstacle: `${dest} or its source is not UTF-8. "Adopt Host Edit" merges them byte for byte.` };
+  const oddity = whyNotEditable(sides);
+  if (oddity !== undefined)
+    return { obstacle: `${dest} or its source ${oddity}. "Adopt Host Edit" merges them byte for byte.` };
 
   const plain = (side: Buffer): Buffer => Buffer.from(decode(side));
   const merged = await mergeThreeWays(git, {
@@ -52,46 +46,17 @@ export async function startMerge(found: Found): Promise<MergeStart | Obstacle> {
       source: file,
       sha256: sha256(sides.whole),
       over: wanted.id,
+      base: baseOf(found.copy) ?? wanted.id,
       untouched,
     },
+    head: decode(sides.head),
     text: merged.content.toString(),
   };
 }
 
-/** The edit counts as adopted only once the result is in the source, so a merge that is given up lets no deploy by. */
-export async function settleMerge(found: Found, merge: Merge, isOpen: boolean): Promise<MergeOutcome> {
-  const { entry, wanted, verdict } = found.copy;
-  const isClean = found.examined.facts.sources.get(entry.source)?.status === 'clean';
-  const isCommitted = isClean && wanted?.id !== merge.over;
-  if (isOpen && !isCommitted) return 'open';
-  const text = attempt(() => decode(readBytes(merge.source))).value;
-  if (text === undefined || verdict.state === 'in-sync') return 'over';
-  if (merge.untouched.includes(sha256(Buffer.from(text))) && wanted?.id === merge.over) return 'abandoned';
-  if (CONFLICT_MARKER.test(text)) return isOpen ? 'open' : 'unresolved';
-  if (attempt(() => sha256(readBytes(entry.dest))).value !== merge.sha256) return 'outdated';
-  if (isClean && !isCommitted) {
-    await recordAdoption(found, undefined);
-    return 'unchanged';
-  }
-  await recordAdoption(found, merge);
-  return isCommitted ? 'committed' : 'uncommitted';
-}
-
-function isAdopted({ examined: { inspection }, copy }: Found, hash?: string, over?: string): boolean {
-  const adopted = readAdoptions(inspection.machine)[inspection.checkout.disk.physical(copy.entry.dest)];
-  return adopted?.sha256 === hash && adopted?.over === over;
-}
-
-/** With no merge, it withdraws the record: the result was thrown away. */
-async function recordAdoption(found: Found, merge: Merge | undefined): Promise<void> {
-  if (isAdopted(found, merge?.sha256, merge?.over)) return;
-  const { machine, checkout } = found.examined.inspection;
-  const { dest, source } = found.copy.entry;
-  const adopted = merge && { sha256: merge.sha256, over: merge.over };
-  const dests = { ...readAdoptions(machine), [checkout.disk.physical(dest)]: adopted };
-  const { root: repo, head: commit } = checkout.repo;
-  diskWrites.makeDirectory(stateDirectory(machine), 'private');
-  await replaceFile(diskWrites, adoptionsFile(machine), toStored({ dests }), { mode: 0o600 });
-  if (merge)
-    audit(diskWrites, machine, { action: 'merge', outcome: 'done', repo, commit, detail: `${dest} into ${source}` });
+/** The editor would rewrite such bytes as it saves, on lines that the merge has no business with. */
+function whyNotEditable({ head, base, edit }: Sides): string | undefined {
+  if (![head, base, edit].every((side) => isUtf8(side))) return 'is not UTF-8';
+  const isMixed = head.includes('\r\n') && /(?<!\r)\n/.test(head.toString());
+  return isMixed || [head, edit].some((side) => /\r(?!\n)/.test(side.toString())) ? 'has mixed line ends' : undefined;
 }

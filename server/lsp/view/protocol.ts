@@ -1,4 +1,8 @@
 /** The requests behind the view, the badges and the diff and merge editors. The extension imports this file. */
+import type { State } from '../../drift/model';
+import type { RepoDoctor } from '../../engine/repo-doctors';
+
+export type { RepoDoctor, State };
 
 /** Each method's parameters and result. Paths are absolute. */
 export interface ViewRequests {
@@ -11,28 +15,20 @@ export interface ViewRequests {
   /** The copy that a file is, or the copies of a source, after a fresh look. The drifted come first. */
   'driftlock/copies': [{ file: string }, CopyInfo[]];
   'driftlock/comparison': [CopyName, Comparison | Obstacle];
-  'driftlock/side': [CopyName & { side: Side }, string];
+  'driftlock/side': [CopyName & { side: Side }, string | Obstacle];
   'driftlock/startMerge': [CopyName, MergeStart | Obstacle];
   'driftlock/settleMerge': [Merge & { isOpen: boolean }, MergeOutcome];
+  /** The source's text when the merge began. */
+  'driftlock/beforeMerge': [Merge, string | null];
+  /** Whether driftlock.json names hosts or an inventory. */
+  'driftlock/hasFleet': [{ root: string }, boolean];
   'driftlock/repoDoctors': [{ root: string }, RepoDoctor[]];
 }
 
 export type Params<Method extends keyof ViewRequests> = ViewRequests[Method][0];
 export type Result<Method extends keyof ViewRequests> = ViewRequests[Method][1];
 
-export type CopyState =
-  | 'conflict'
-  | 'edited'
-  | 'unreviewed'
-  | 'missing'
-  | 'behind'
-  | 'other-commit'
-  | 'linked'
-  | 'wrong-type'
-  | 'unknown'
-  | 'in-sync';
-
-export type SectionName = CopyState | 'unchecked' | 'orphans' | 'locks' | 'services' | 'history';
+export type SectionName = State | 'unchecked' | 'orphans' | 'locks' | 'services' | 'history';
 
 /** What lies below a row: a repo's sections, or a section's items within a folder and a range. */
 export interface Branch {
@@ -92,7 +88,7 @@ export interface Row {
 
 export interface Badge {
   /** The worst among the file's copies, or those of the files below a folder. */
-  state: CopyState;
+  state: State;
   tooltip: string;
   isFolder: boolean;
 }
@@ -127,27 +123,37 @@ export interface Merge extends CopyName {
   sha256: string;
   /** HEAD's blob of the source at that time. */
   over: string;
+  /** The blob that was deployed. */
+  base: string;
   /** The SHA-256, with LF line ends, of each text in which no conflict has been resolved. Empty where git found none. */
   untouched: string[];
+  /** The same hash of what the editor last saved. */
+  saved?: string;
 }
 
 export interface MergeStart {
   merge: Merge;
+  /** What the source must hold, with LF line ends. */
+  head: string;
   /** What git makes of the three sides. */
   text: string;
 }
 
-/**
- * `abandoned`: the source is as the merge began it, with every conflict. `unchanged`: it is as in HEAD. `outdated`: the copy
- * has changed since. `uncommitted` and `committed`: the result is in the source, and the edit counts as adopted.
- */
 export type MergeOutcome =
-  'open' | 'abandoned' | 'unresolved' | 'unchanged' | 'outdated' | 'uncommitted' | 'committed' | 'over';
-
-export interface RepoDoctor {
-  /** Repo-relative. */
-  source: string;
-  /** Unset for a script that runs by itself. */
-  interpreter?: string;
-  isCommitted: boolean;
-}
+  | 'open'
+  /** The source is as the merge began it, with every conflict. */
+  | 'abandoned'
+  /** It has conflict markers. */
+  | 'unresolved'
+  /** It has the base's lines in place of a conflict. */
+  | 'incomplete'
+  /** It holds nothing of the edit. */
+  | 'unchanged'
+  /** Another change of it was committed while the editor is open. */
+  | 'superseded'
+  /** The copy has changed since. */
+  | 'outdated'
+  /** With these two, the result is in the source and the edit counts as adopted. */
+  | 'uncommitted'
+  | 'committed'
+  | 'over';

@@ -11,7 +11,7 @@ import { repoStatusOf } from '../repo-status';
 import { stateInWords } from '../state-words';
 import { historySection } from './history';
 import type { Look, Row, RowAction, SectionName } from './protocol';
-import { STATE_TITLES, STATES } from './states';
+import { STATES, titleOf } from './states';
 
 export type Content = Omit<Row, 'root' | 'section' | 'key'>;
 
@@ -75,7 +75,7 @@ function stateSections(examined: Examined): Section[] {
         path: copy.entry.source,
         content: () => describeCopy(examined, copy),
       }));
-    return { name: state, content: heading(STATE_TITLES[state], state, copies.length, state !== 'in-sync'), items };
+    return { name: state, content: heading(titleOf(state), state, copies.length, state !== 'in-sync'), items };
   });
 }
 

@@ -34,7 +34,7 @@ export async function readSides(found: Found): Promise<Sides | Obstacle> {
   const { value: whole, error } = attempt(() => readBytes(entry.dest));
   if (!whole) return { obstacle: `${dest} can't be read: ${error}.` };
 
-  const baseId = (verdict.state === 'conflict' ? verdict.base : undefined) ?? wanted?.id;
+  const baseId = baseOf(found.copy) ?? wanted?.id;
   const ids = [wanted?.id, baseId].filter((id) => id !== undefined);
   const blobs = await readSmallBlobs(inspection.checkout.git, [...new Set(ids)], MAX_COMPARED_BYTES);
   const [head, base] = [wanted?.id, baseId].map((id) => (id === undefined ? NOTHING : blobs.get(id)));
@@ -46,6 +46,11 @@ export async function readSides(found: Found): Promise<Sides | Obstacle> {
   const hasHeader = entry.header !== 'none';
   const [copy, edit] = hasHeader ? [strip(whole), stripEvenIfDamaged(whole)] : [whole, whole];
   return { whole, head, base, copy, edit };
+}
+
+/** The blob that was deployed, where HEAD has moved on from it. */
+export function baseOf({ verdict }: Copy): string | undefined {
+  return verdict.state === 'conflict' ? verdict.base : undefined;
 }
 
 function whyNoContent({ examined: { facts }, copy: { entry, verdict } }: Found): string | undefined {
