@@ -23,7 +23,7 @@ export function showRulePages(server: LanguageServer): Disposable {
     commands.registerCommand(SHOW_RULE, (rule: string) =>
       commands.executeCommand(
         'markdown.showPreviewToSide',
-        Uri.from({ scheme: SCHEME, path: `/${rule.replace("/", "-")}.md`, query: rule }),
+        Uri.from({ scheme: SCHEME, path: `/${rule.replace('/', '-')}.md`, query: rule }),
       ),
     ),
   );
