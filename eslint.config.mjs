@@ -5,7 +5,7 @@ import typescript from 'typescript-eslint';
 const TESTS = ['test/**', '**/*.test.ts'];
 
 const EDITOR = { regex: '^vscode$', message: 'The server runs without an editor.' };
-const IO = { regex: '^(node:(fs|child_process|os)|simple-git|chokidar)', message: 'I/O belongs in server/host.' };
+const IO = { regex: '^node:(fs|child_process|os)', message: 'I/O belongs in server/host.' };
 const PURE = { regex: '/host/', allowTypeImports: true, message: 'This layer is pure: data in, data out.' };
 
 /** A layer imports only from those before it. */

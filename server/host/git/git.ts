@@ -4,7 +4,7 @@ import { run, type RunResult } from '../run';
 export class GitError extends Error {}
 
 // The repo's own configuration is writable by the agent that it governs, so it must not make git run or fetch anything.
-export const READ_ONLY_ENVIRONMENT = {
+const READ_ONLY_ENVIRONMENT = {
   GIT_OPTIONAL_LOCKS: '0',
   GIT_NO_LAZY_FETCH: '1',
   GIT_ALLOW_PROTOCOL: 'none',
