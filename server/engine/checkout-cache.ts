@@ -2,16 +2,17 @@
  * Spares a command that only looks its three git processes. Git's answers are used again only while each file that they
  * came from holds the same bytes. As with the cached map, nothing is changed on their word.
  */
-import { createHash, hash } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import type { Checkout } from '../drift/model';
 import { readCache, writeCache } from '../host/cache-file';
 import type { Disk } from '../host/disk';
 import { attempt, lstat, readBytes, realPath } from '../host/files';
 import { Git } from '../host/git/git';
 import type { TreeItem } from '../host/git/objects';
-import { filesOfRef, type Repo } from '../host/git/repo';
+import { branchIn, filesOfRef, type Repo } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import { TrackedFiles } from '../map/tracked-files';
+import { cacheNameOf } from './cache-name';
 
 interface Cached {
   digest: string;
@@ -57,7 +58,7 @@ export class CheckoutCache {
   }
 
   private get name(): string {
-    return `checkout-${hash('sha256', this.root ?? '').slice(0, 16)}.json`;
+    return cacheNameOf('checkout', this.root ?? '');
   }
 
   private currentDigest(): string | undefined {
@@ -70,7 +71,7 @@ function digestOfGitFiles(root: string, { env }: Machine): string | undefined {
   const gitDirectory = `${root}/.git`;
   const { kind, owner } = lstat(gitDirectory);
   if (kind !== 'directory') return undefined;
-  const branch = /^ref: (.+)/.exec(readBytes(`${gitDirectory}/HEAD`).toString())?.[1];
+  const branch = branchIn(readBytes(`${gitDirectory}/HEAD`).toString());
   const files = [
     ...filesOfRef({ gitDirectory, commonDirectory: gitDirectory }, branch),
     ...['index', 'config', 'config.worktree', 'commondir'].map((name) => `${gitDirectory}/${name}`),

@@ -2,7 +2,7 @@ import type { Checkout } from '../drift/model';
 import type { Disk } from '../host/disk';
 import { Git } from '../host/git/git';
 import { readIndex, readTree, type Tree } from '../host/git/objects';
-import { filesOfRef, openRepo, type Repo } from '../host/git/repo';
+import { branchIn, filesOfRef, openRepo, type Repo } from '../host/git/repo';
 import type { Machine } from '../host/machine';
 import { Memo } from '../host/memo';
 import { TrackedFiles } from '../map/tracked-files';
@@ -54,7 +54,7 @@ export class CheckoutReader {
   }
 
   private refFiles(repo: Repo): unknown[] {
-    const branch = /^ref: (.+)/.exec(this.disk.text(`${repo.gitDirectory}/HEAD`).value ?? '')?.[1];
+    const branch = branchIn(this.disk.text(`${repo.gitDirectory}/HEAD`).value);
     return filesOfRef(repo, branch).map((file) => this.disk.stat(file));
   }
 }

@@ -9,6 +9,7 @@ import type { Machine } from '../host/machine';
 import { isComplete, type DeployMap } from '../map/model';
 import { packEntries, unpackEntries, type PackedEntries } from '../map/packed-entries';
 import { unique } from '../text/collections';
+import { cacheNameOf } from './cache-name';
 
 /** What reading the map asked of the world. Only names are stored, and one hash of all the answers. */
 export interface MapInputs {
@@ -27,10 +28,6 @@ interface Cached {
   values: [name: string, value: string][];
 }
 
-function nameFor({ repo }: Checkout): string {
-  return `map-${hash('sha256', repo.root).slice(0, 16)}.json`;
-}
-
 function digestOf({ repo, disk, tracked, tree }: Checkout, { env, ...machine }: Machine, inputs: MapInputs): string {
   const kindOf = (file: string): string =>
     disk.stat(file).kind === 'link' ? disk.linkTarget(file) : disk.stat(file).kind;
@@ -45,7 +42,7 @@ function digestOf({ repo, disk, tracked, tree }: Checkout, { env, ...machine }: 
 }
 
 export function loadMap(checkout: Checkout, machine: Machine): DeployMap | undefined {
-  const cached = readCache(machine, nameFor(checkout)) as Cached | undefined;
+  const cached = readCache(machine, cacheNameOf('map', checkout.repo.root)) as Cached | undefined;
   if (!cached || cached.digest !== digestOf(checkout, machine, cached.inputs)) return undefined;
   const values = new Map(cached.values);
   const entries = unpackEntries(cached.entries);
@@ -63,7 +60,7 @@ export function saveMap(checkout: Checkout, machine: Machine, map: DeployMap, in
   });
   const inputs = inputsOf();
   const { entries, ...rest } = map;
-  writeCache(machine, nameFor(checkout), {
+  writeCache(machine, cacheNameOf('map', checkout.repo.root), {
     inputs,
     digest: digestOf(checkout, machine, inputs),
     map: rest,

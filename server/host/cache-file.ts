@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { attempt, lstat, readBytes } from './files';
-import type { Machine } from './machine';
+import { attempt, lstat, readJsonFile } from './files';
+import { cacheDirectory, type Machine } from './machine';
 
 /** What another build cached is never used. */
 function buildId(): string {
@@ -9,24 +9,23 @@ function buildId(): string {
   return `${inode}-${changedAt}`;
 }
 
-function cacheFile({ env, home }: Machine, name: string): string {
-  return path.join(env.XDG_CACHE_HOME?.startsWith('/') ? env.XDG_CACHE_HOME : `${home}/.cache`, 'driftlock', name);
-}
-
 /** Undefined where it is absent, damaged, another build's or another account's. */
 export function readCache(machine: Machine, name: string): unknown {
-  const file = cacheFile(machine, name);
+  const file = path.join(cacheDirectory(machine), name);
   if (lstat(file).owner !== process.geteuid?.()) return undefined;
-  const stored = attempt(
-    () => JSON.parse(readBytes(file).toString()) as { build?: string; value?: unknown } | null,
-  ).value;
+  const stored = attempt(() => readJsonFile(file) as { build?: string; value?: unknown } | null).value;
   return stored?.build === buildId() ? stored.value : undefined;
 }
 
-/** A cache that can't be written only costs time. Root leaves none in another account's home. */
+/** Root leaves no cache in another account's home. */
+export function mayCache({ home }: Machine): boolean {
+  return lstat(`${home}/.`).owner === process.geteuid?.();
+}
+
+/** A cache that can't be written only costs time. */
 export function writeCache(machine: Machine, name: string, value: unknown): void {
-  if (lstat(`${machine.home}/.`).owner !== process.geteuid?.()) return;
-  const file = cacheFile(machine, name);
+  if (!mayCache(machine)) return;
+  const file = path.join(cacheDirectory(machine), name);
   const staged = `${file}.${process.pid}`;
   attempt(() => {
     fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });

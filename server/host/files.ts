@@ -57,7 +57,7 @@ export function sameInode(a: Stat, b: Stat): boolean {
 }
 
 // Without O_NONBLOCK, a FIFO put in place after our lstat would hang the open.
-const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
+export const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
 export const CHUNK_BYTES = 1 << 20;
 let chunk: Buffer | undefined;
 
@@ -79,6 +79,10 @@ export function readBytes(path: string): Buffer {
   const parts: Buffer[] = [];
   readChunks(path, (bytes) => parts.push(Buffer.from(bytes)));
   return parts.length === 1 && parts[0] ? parts[0] : Buffer.concat(parts);
+}
+
+export function readJsonFile(path: string): unknown {
+  return JSON.parse(readBytes(path).toString());
 }
 
 export function readLink(path: string): string {

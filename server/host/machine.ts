@@ -39,3 +39,8 @@ export function stateDirectory({ env, home }: Machine): string {
   const base = env.XDG_STATE_HOME?.startsWith('/') ? env.XDG_STATE_HOME : path.join(home, '.local/state');
   return path.join(base, 'driftlock');
 }
+
+export function cacheDirectory({ env, home }: Machine): string {
+  const base = env.XDG_CACHE_HOME?.startsWith('/') ? env.XDG_CACHE_HOME : path.join(home, '.cache');
+  return path.join(base, 'driftlock');
+}

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { createRequire } from 'node:module';
 import path from 'node:path';
 import type * as TreeSitter from 'web-tree-sitter';
+import { editBetween, WORTH_REUSING } from './python-edit';
 
 export type PythonParser = (text: string) => TreeSitter.Tree;
 
@@ -11,9 +12,6 @@ export const PARSER_FILES = {
   'web-tree-sitter.wasm': 'web-tree-sitter/web-tree-sitter.wasm',
   'tree-sitter-python.wasm': 'tree-sitter-python/tree-sitter-python.wasm',
 };
-
-/** A shorter text is parsed anew in a few milliseconds. */
-const WORTH_REUSING = 10_000;
 
 let loading: Promise<PythonParser> | undefined;
 let isLongLived = false;
@@ -57,35 +55,5 @@ async function load(): Promise<PythonParser> {
       last = { text, tree: tree.copy() };
     }
     return tree;
-  };
-}
-
-/** The one stretch in which two texts differ; undefined where that is most of them. */
-function editBetween(before: string, after: string): ConstructorParameters<typeof TreeSitter.Edit>[0] | undefined {
-  const shorter = Math.min(before.length, after.length);
-  let [head, tail] = [0, 0];
-  while (head < shorter && before.charCodeAt(head) === after.charCodeAt(head)) head++;
-  while (
-    head + tail < shorter &&
-    before.charCodeAt(before.length - 1 - tail) === after.charCodeAt(after.length - 1 - tail)
-  )
-    tail++;
-  if (head + tail < Math.max(WORTH_REUSING, after.length) / 2) return undefined;
-  const pointAt = (text: string, index: number): TreeSitter.Point => {
-    let [row, lineStart] = [0, 0];
-    for (let at = text.indexOf('\n'); at !== -1 && at < index; at = text.indexOf('\n', lineStart)) {
-      row++;
-      lineStart = at + 1;
-    }
-    return { row, column: index - lineStart };
-  };
-  const [oldEndIndex, newEndIndex] = [before.length - tail, after.length - tail];
-  return {
-    startIndex: head,
-    oldEndIndex,
-    newEndIndex,
-    startPosition: pointAt(before, head),
-    oldEndPosition: pointAt(before, oldEndIndex),
-    newEndPosition: pointAt(after, newEndIndex),
   };
 }

@@ -1,8 +1,9 @@
 import fs from 'node:fs';
+import { READ_FLAGS } from './files';
 
 /** The whole lines within the last `maxBytes` of a regular file. */
 export function readLastLines(path: string, maxBytes: number): string[] {
-  const file = fs.openSync(path, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK);
+  const file = fs.openSync(path, READ_FLAGS);
   try {
     const start = Math.max(0, fs.fstatSync(file).size - maxBytes);
     const bytes = Buffer.allocUnsafe(maxBytes);

@@ -1,5 +1,5 @@
 import path from 'node:path';
-import { attempt, readBytes } from '../host/files';
+import { attempt, readJsonFile } from '../host/files';
 import type { Machine } from '../host/machine';
 import type { ProcessTable, RunningProcess } from '../host/process-table';
 import type { CommandLine } from '../host/run';
@@ -57,7 +57,7 @@ function profileOf(home: string): string | undefined {
 /** The gateway rewrites its state at every turn, so this is not read through `Disk`, which would watch it. */
 function isServedBy(root: string, profile: string): boolean {
   const read = (): unknown =>
-    (JSON.parse(readBytes(`${root}/gateway_state.json`).toString()) as { served_profiles?: unknown }).served_profiles;
+    (readJsonFile(`${root}/gateway_state.json`) as { served_profiles?: unknown }).served_profiles;
   const served = attempt(read).value;
   return Array.isArray(served) && served.includes(profile);
 }

@@ -1,4 +1,4 @@
-import { attempt, lstat, readBytes } from '../host/files';
+import { attempt, lstat, readJsonFile } from '../host/files';
 import { stateDirectory, type Machine } from '../host/machine';
 import { isAlive } from '../host/processes';
 import { diskWrites, replaceFile } from '../host/writes';
@@ -37,7 +37,7 @@ function sightingsFile(machine: Machine): string {
 }
 
 function readDocument(machine: Machine): { version?: unknown; processes?: unknown } | undefined {
-  return attempt(() => JSON.parse(readBytes(sightingsFile(machine)).toString()) as object | null).value ?? undefined;
+  return attempt(() => readJsonFile(sightingsFile(machine)) as object | null).value ?? undefined;
 }
 
 /** Losing them loses only evidence, so a damaged file counts as empty. */

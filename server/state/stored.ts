@@ -1,4 +1,4 @@
-import { attempt, lstat, readBytes } from '../host/files';
+import { attempt, lstat, readJsonFile } from '../host/files';
 import type { Shape } from './shapes';
 
 export const FORMAT_VERSION = 1;
@@ -6,7 +6,7 @@ export const FORMAT_VERSION = 1;
 /** Undefined where the file is absent. One that is damaged, or from a later release, is an error and is left alone. */
 export function readStored(file: string, shape: Shape): unknown {
   if (lstat(file).kind === 'absent') return undefined;
-  const { value, error } = attempt(() => JSON.parse(readBytes(file).toString()) as Record<string, unknown> | null);
+  const { value, error } = attempt(() => readJsonFile(file) as Record<string, unknown> | null);
   if (typeof value?.version === 'number' && value.version > FORMAT_VERSION) {
     throw new Error(`${file} was written by a later Driftlock, in format ${value.version}. Update Driftlock`);
   }

@@ -1,7 +1,7 @@
 /** Most commits leave the map as it is, and asking git what they changed costs far less than reading the map again. */
 import type { Disk } from '../../host/disk';
 import { failureOf, Git } from '../../host/git/git';
-import { filesOfRef, type Repo } from '../../host/git/repo';
+import { branchIn, filesOfRef, type Repo } from '../../host/git/repo';
 import type { Machine } from '../../host/machine';
 import { run } from '../../host/run';
 import { mayBeShell, mayHoldMap } from '../../map/discover';
@@ -19,7 +19,7 @@ const RAW_ROW = /:\d+ \d+ (\w+) (\w+) (\w+)\0([^\0]+)\0/g;
 
 /** Agents work in repos with no map too, where the index changes far more often than a map appears. */
 export function gitFilesOf(repo: Repo, disk: Disk, hasMap: boolean): string[] {
-  const branch = /^ref: (.+)/.exec(disk.text(`${repo.gitDirectory}/HEAD`).value ?? '')?.[1];
+  const branch = branchIn(disk.text(`${repo.gitDirectory}/HEAD`).value);
   return [...filesOfRef(repo, branch), ...(hasMap ? [`${repo.gitDirectory}/index`] : [])];
 }
 

@@ -1,6 +1,7 @@
 import { hash } from 'node:crypto';
 import { readCache, writeCache } from '../../host/cache-file';
 import type { Machine } from '../../host/machine';
+import { cacheNameOf } from '../cache-name';
 import type { Analysis } from './analyse';
 
 /** Analyses by language and blob, the most recently used last. */
@@ -28,7 +29,10 @@ export class AnalysisStore {
 
   /** Adds what an earlier command saved for this repo. Damage that leaves valid JSON fails the digest. */
   restore(machine: Machine, root: string): void {
-    const { digest, json } = (readCache(machine, nameFor(root)) ?? {}) as { digest?: unknown; json?: unknown };
+    const { digest, json } = (readCache(machine, cacheNameOf('analyses', root)) ?? {}) as {
+      digest?: unknown;
+      json?: unknown;
+    };
     if (typeof json !== 'string' || digest !== hash('sha256', json)) return;
     this.kept = new Map([...(JSON.parse(json) as [string, Analysis][]), ...this.kept]);
   }
@@ -38,10 +42,6 @@ export class AnalysisStore {
     this.hasNews = false;
     // A failure may be this run's alone.
     const json = JSON.stringify([...this.kept].filter(([, { failure }]) => failure === undefined));
-    writeCache(machine, nameFor(root), { digest: hash('sha256', json), json });
+    writeCache(machine, cacheNameOf('analyses', root), { digest: hash('sha256', json), json });
   }
-}
-
-function nameFor(root: string): string {
-  return `analyses-${hash('sha256', root).slice(0, 16)}.json`;
 }

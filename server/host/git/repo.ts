@@ -36,6 +36,11 @@ export async function openRepo(directory: string, env: Environment): Promise<Rep
   throw failureOf(result);
 }
 
+/** The ref that the text of a HEAD file names; undefined where HEAD is detached. */
+export function branchIn(head: string | undefined): string | undefined {
+  return /^ref: (.+)/.exec(head ?? '')?.[1];
+}
+
 /** The files that hold a ref, whichever way git stores it. */
 export function filesOfRef(
   { gitDirectory, commonDirectory }: Pick<Repo, 'gitDirectory' | 'commonDirectory'>,
