@@ -28,7 +28,7 @@ async function buildCli(entry: string, outfile: string, ...plugins: Plugin[]): P
     entryPoints: [entry],
     supported: { 'dynamic-import': false },
     plugins: [withoutSecretlintExtras, mcpSdkApart, ...plugins],
-    banner: { js: '(function (require, module, __filename, __dirname) {' },
+    banner: { js: '(function (require, module, __filename, __dirname, willKeepCode) {' },
     footer: { js: '})' },
     write: false,
   });

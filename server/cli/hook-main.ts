@@ -1,11 +1,13 @@
 /** The bundle for `driftlock hook` as agents call it. */
 import { answerHook } from '../agents/hook';
-import { keepsCompiledCode } from '../host/keeps-code';
+
+/** Given by `runBundle`: this run's compiled code is to be kept, at exit. */
+declare const willKeepCode: boolean;
 
 async function main(): Promise<void> {
   const [first, directory] = process.argv.slice(2);
   await answerHook(first === '-C' ? directory : undefined);
-  if (keepsCompiledCode()) await (await import('../agents/hook/rehearsal')).rehearse();
+  if (willKeepCode) await (await import('../agents/hook/rehearsal')).rehearse();
 }
 
 // The answer has been given by then, and a rehearsal that fails only costs time.
