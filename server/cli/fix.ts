@@ -1,9 +1,9 @@
 import { lockRefusals } from '../deploy/lock-guards';
-import { Operator, Refused } from '../deploy/operator';
+import { Refused, type Operator } from '../deploy/operator';
 import { planFix } from '../deploy/plan-fix';
 import { whileInterruptible } from '../host/interrupt';
 import { count } from '../text/words';
-import { effectsFor } from './changing';
+import { operatorFor } from './changing';
 import type { Context } from './context';
 
 export interface Fixes {
@@ -15,7 +15,7 @@ export interface Fixes {
 /** Recovers, mends modes and relocks: only what can't lose data or widen access. */
 export function fix(context: Context, groups: readonly string[]): Promise<Fixes> {
   return whileInterruptible(async (interrupt) => {
-    const operator = new Operator(context.directory, effectsFor(context, interrupt));
+    const operator = operatorFor(context, interrupt);
     const fixes: Fixes = { done: [], refused: [] };
     try {
       await operator.exclusively(() => mend(operator, groups, fixes));

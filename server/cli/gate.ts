@@ -1,13 +1,13 @@
 import { stableLauncher } from '../agents/install/hook-command';
 import { judgeCommit, type GateVerdict } from '../deploy/gate';
 import { installGate } from '../deploy/gate-install';
-import { Operator, Refused } from '../deploy/operator';
+import { Refused, type Operator } from '../deploy/operator';
 import { Inspector, type Mapped } from '../engine/inspector';
 import { NotARepoError } from '../host/git/repo';
 import { readStaged } from '../host/git/staged';
 import { whileInterruptible } from '../host/interrupt';
 import { count } from '../text/words';
-import { effectsFor } from './changing';
+import { operatorFor } from './changing';
 import { requireMaps, type Context, type ExitCode } from './context';
 import { MARKS } from './report/marks';
 import { printRefusals } from './report/refusals';
@@ -15,9 +15,7 @@ import { printRefusals } from './report/refusals';
 export function gate(context: Context, _: string[], options: { install?: boolean }): Promise<ExitCode> {
   return options.install
     ? install(context)
-    : whileInterruptible((interrupt) =>
-        check(context, new Operator(context.directory, effectsFor(context, interrupt))),
-      );
+    : whileInterruptible((interrupt) => check(context, operatorFor(context, interrupt)));
 }
 
 async function check({ machine, out }: Context, operator: Operator): Promise<ExitCode> {

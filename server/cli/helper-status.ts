@@ -2,8 +2,8 @@ import { Doctor } from '../engine/doctor';
 import { NoMapError } from '../engine/inspector';
 import type { Context, ExitCode } from './context';
 import { findingAsJson } from './report/json';
+import { LOCK_STYLES } from './report/marks';
 import { printFindings } from './report/text';
-import { LOCK_STYLES } from './status';
 
 export async function helperStatus({ directory, machine, out }: Context): Promise<ExitCode> {
   const report = await new Doctor(directory, machine).examine({ groups: ['lock'], trySudo: true });

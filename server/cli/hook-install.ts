@@ -11,6 +11,7 @@ import { audit } from '../state/audit';
 import { noteRepo, seenRepos } from '../state/repos';
 import { listSome } from '../text/words';
 import type { Context, ExitCode } from './context';
+import { MARKS } from './report/marks';
 import { printRefusals } from './report/refusals';
 
 const NEXT_STEPS: Record<Agent, string> = {
@@ -61,9 +62,9 @@ export async function hookInstall({ directory, machine, out }: Context, agent: A
   const roots = repos.map(({ root }) => root);
   const warnings = [...(command.isStable ? [] : [UNSTABLE]), ...(roots.length > 0 ? [] : [NO_REPO])];
   out.json({ ok: true, file, changed, repos: roots, notes: [...warnings, NEXT_STEPS[agent]], refusals: [] });
-  out.line(['green', '✔ '], `${out.path(file)} ${changed ? `now runs \`${command.text}\`` : 'already runs the hook'}.`);
+  out.line(MARKS.done, `${out.path(file)} ${changed ? `now runs \`${command.text}\`` : 'already runs the hook'}.`);
   if (roots.length > 0) out.line(`  It guards the copies of ${listSome(roots.map((root) => out.path(root)))}.`);
-  for (const warning of warnings) out.line(['yellow', '▲ '], warning);
-  out.line(['cyan', 'ℹ '], NEXT_STEPS[agent]);
+  for (const warning of warnings) out.line(MARKS.warning, warning);
+  out.line(MARKS.info, NEXT_STEPS[agent]);
   return 0;
 }

@@ -1,5 +1,5 @@
 import { installRefusals } from '../deploy/install-guards';
-import { Operator, Refused } from '../deploy/operator';
+import { Refused, type Operator } from '../deploy/operator';
 import type { Report } from '../engine/doctor';
 import { lookUp } from '../engine/lookup';
 import { agrees } from '../host/prompt';
@@ -8,20 +8,16 @@ import type { Entry } from '../map/model';
 import { isRootCopy } from '../map/root-copy';
 import { GROUPS } from '../rules';
 import { listSome, shellWord } from '../text/words';
-import { effectsFor, Narrator } from './changing';
+import { operatorFor } from './changing';
 import type { Context, ExitCode } from './context';
+import { Narrator } from './narrator';
 import { MARKS } from './report/marks';
 
 /** It takes no writer's lock: we write nothing, and a question may stay open for long. */
-export async function install(context: Context, [path = '']: string[]): Promise<ExitCode> {
-  const operator = new Operator(context.directory, effectsFor(context, new AbortController().signal));
+export function install(context: Context, [path = '']: string[]): Promise<ExitCode> {
+  const operator = operatorFor(context);
   const narrator = new Narrator(context.out, operator, false);
-  const exitCode = await runInstaller(operator, narrator, path).catch((error: unknown) => {
-    if (error instanceof Refused) return narrator.refused(error.refusals);
-    throw error;
-  });
-  narrator.finish(exitCode);
-  return exitCode;
+  return narrator.finish(runInstaller(operator, narrator, path));
 }
 
 async function runInstaller(operator: Operator, narrator: Narrator, path: string): Promise<ExitCode> {

@@ -1,8 +1,8 @@
-import { Operator } from '../deploy/operator';
+import type { Operator } from '../deploy/operator';
 import { restart as restartService } from '../deploy/restart';
 import { pidList } from '../rules/runtime/stale-process';
 import { shellWord } from '../text/words';
-import { effectsFor } from './changing';
+import { operatorFor } from './changing';
 import type { Context, ExitCode } from './context';
 import { MARKS } from './report/marks';
 
@@ -14,7 +14,7 @@ export async function restart(
   const { out, machine } = context;
   const timeoutMs = Number(options.timeout) * 1000;
   if (!(timeoutMs > 0)) throw new Error(`--timeout takes a number of seconds, not "${options.timeout}"`);
-  const operator = new Operator(context.directory, effectsFor(context, new AbortController().signal));
+  const operator = operatorFor(context);
   const look = (): ReturnType<Operator['reexamine']> => operator.reexamine({ groups: ['runtime'], remember: true });
   const report = await look();
   const { root, map, runtime } = report.examined.facts;

@@ -4,7 +4,8 @@ import type { LockState } from '../lock/targets';
 import { groupBy } from '../text/collections';
 import { count } from '../text/words';
 import { requireInspection, type Context, type ExitCode } from './context';
-import type { Output, Style } from './output';
+import type { Output } from './output';
+import { LOCK_STYLES } from './report/marks';
 
 interface Row {
   source: string;
@@ -12,13 +13,6 @@ interface Row {
   state: State;
   lock: LockState;
 }
-
-export const LOCK_STYLES: Record<LockState, Style> = {
-  locked: 'green',
-  unlocked: 'red',
-  unknown: 'yellow',
-  none: 'dim',
-};
 
 export async function status(
   { directory, machine, out, inspector = new Inspector(directory, machine) }: Context,

@@ -5,7 +5,7 @@ import type { Mapped } from '../../engine/inspector';
 import { lookUp } from '../../engine/lookup';
 import type { Entry } from '../../map/model';
 import { count, shortCommit } from '../../text/words';
-import type { Narrator } from '../changing';
+import type { Narrator } from '../narrator';
 import type { ExitCode } from '../context';
 import { verify } from './verify';
 

@@ -4,8 +4,9 @@ import { runScript } from '../../deploy/run-script';
 import type { CommandLine } from '../../host/run';
 import { runDirectory } from '../../state/runs';
 import { shellWord, shortCommit } from '../../text/words';
-import type { Narrator } from '../changing';
+import type { Narrator } from '../narrator';
 import type { ExitCode } from '../context';
+import { MARKS } from '../report/marks';
 import { verify } from './verify';
 
 export async function deployByScript(
@@ -37,7 +38,7 @@ export async function deployByScript(
   const backups = precious.length > 0 ? runDirectory(operator.effects.machine, run.id) : undefined;
   narrator.add({ scriptExitCode: exitCode });
   narrator.executed({ outcome: { ok: true }, backups });
-  if (exitCode !== 0) out.line(['yellow', '▲ '], `${shown} exited ${exitCode}.`);
+  if (exitCode !== 0) out.line(MARKS.warning, `${shown} exited ${exitCode}.`);
 
   const after = await operator.doctor.withRuntime(
     await operator.reexamine(plan.changes.length > 0 ? WITH_IMPORTS : {}),

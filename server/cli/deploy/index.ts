@@ -6,6 +6,7 @@ import type { DeployMap } from '../../map/model';
 import { awaitsRestart } from '../../state/sightings';
 import { count } from '../../text/words';
 import { requireMaps, type Context, type ExitCode } from '../context';
+import { MARKS } from '../report/marks';
 
 export interface DeployOptions extends DeployFlags {
   dryRun?: boolean;
@@ -32,10 +33,10 @@ export async function deploy(context: Context, paths: string[], options: DeployO
       notes: [],
       findings: [],
     });
-    context.out.line(
-      ['green', '✔ '],
-      ['bold', `Nothing to do: ${count(copies.length, 'entry', 'entries')} in sync${locks}.`],
-    );
+    context.out.line(MARKS.done, [
+      'bold',
+      `Nothing to do: ${count(copies.length, 'entry', 'entries')} in sync${locks}.`,
+    ]);
     return 0;
   }
 

@@ -5,7 +5,7 @@ import { isDrifted } from '../../engine/inspector';
 import { isComplete } from '../../map/model';
 import { isRootCopy } from '../../map/root-copy';
 import { count } from '../../text/words';
-import type { Narrator } from '../changing';
+import type { Narrator } from '../narrator';
 import type { ExitCode } from '../context';
 
 /** Our own check after a deploy, which alone decides the exit code. `dests` is set where only some were asked for. */
