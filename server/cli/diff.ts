@@ -1,6 +1,6 @@
 import { diffCopies } from '../engine/diff';
 import { Inspector } from '../engine/inspector';
-import { lookUp } from '../engine/lookup';
+import { entriesAt } from '../engine/lookup';
 import { isComplete } from '../map/model';
 import { requireInspection, type Context, type ExitCode } from './context';
 import type { Output, Style } from './output';
@@ -14,9 +14,7 @@ const LINE_STYLES: readonly [RegExp, Style][] = [
 
 export async function diff({ directory, machine, out }: Context, [path]: string[]): Promise<ExitCode> {
   const inspection = await requireInspection(new Inspector(directory, machine));
-  const matches = path === undefined ? undefined : lookUp(inspection, directory, path);
-  const chosen = matches && new Set([...matches.byDest, ...matches.bySource]);
-  if (chosen?.size === 0) throw new Error(`${path} is neither a source nor a deployed copy`);
+  const chosen = path === undefined ? undefined : entriesAt(inspection, directory, path);
 
   const differing = inspection.copies.filter(
     ({ entry, verdict }) => verdict.state !== 'in-sync' && (chosen?.has(entry) ?? true),

@@ -1,20 +1,16 @@
-import { RULE_PAGES } from '../rules';
-import { didYouMean } from '../text/nearest';
+import { RULE_IDS } from '../rules';
+import { pageOf } from '../rules/pages';
 import type { Context, ExitCode } from './context';
 
 export function explain({ out }: Context, [ruleId]: string[]): ExitCode {
-  const pages = RULE_PAGES.map(({ id, level, summary, details }) => ({ id, level, summary, details }));
   if (ruleId === undefined) {
+    const pages = RULE_IDS.map(pageOf);
     out.json({ rules: pages });
     for (const { id, level, summary } of pages) out.line(['bold', id.padEnd(31)], ['dim', level.padEnd(9)], summary);
     return 0;
   }
 
-  const page = pages.find(({ id }) => id === ruleId);
-  if (!page) {
-    const ids = pages.map(({ id }) => id);
-    throw new Error(`there is no rule "${ruleId}". ${didYouMean(ruleId, ids)}`);
-  }
+  const page = pageOf(ruleId);
   out.json({ rule: page });
   out.line(['bold', page.id], ['dim', `  ${page.level}`]);
   const silencing = `Change its level under "rules" in driftlock.json, or silence one line with \`# driftlock-ignore ${page.id}: reason\`.`;

@@ -1,3 +1,4 @@
+import { lockRowOf } from '../lock/targets';
 import { changing } from './changing';
 import type { Context, ExitCode } from './context';
 
@@ -8,7 +9,7 @@ export function helperLock(context: Context): Promise<ExitCode> {
     const after = await operator.reexamine();
     const targets = after.examined.facts.targets.filter(({ stat }) => stat.kind !== 'absent');
     const isLocked = targets.every(({ flag }) => flag.lock === 'locked');
-    narrator.add({ targets: targets.map(({ path, flag }) => ({ path, lock: flag.lock })) });
+    narrator.add({ targets: targets.map(lockRowOf) });
     if (targets.length === 0) return narrator.conclude(after, [], true, 'Nothing is there to lock.');
 
     operator.audit(after, { action: 'lock', outcome: isLocked ? 'done' : 'failed', detail: cause });

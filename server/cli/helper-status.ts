@@ -1,5 +1,6 @@
 import { Doctor } from '../engine/doctor';
 import { NoMapError } from '../engine/inspector';
+import { lockRowOf } from '../lock/targets';
 import type { Context, ExitCode } from './context';
 import { findingAsJson } from './report/json';
 import { LOCK_STYLES } from './report/marks';
@@ -10,7 +11,7 @@ export async function helperStatus({ directory, machine, out }: Context): Promis
   if (!report) throw new NoMapError(directory);
   const facts = report.examined?.facts;
   const helper = facts?.helper;
-  const targets = facts?.targets.map(({ path, flag }) => ({ path, lock: flag.lock })) ?? [];
+  const targets = facts?.targets.map(lockRowOf) ?? [];
   const works = helper?.answer?.ok === true;
 
   out.json({

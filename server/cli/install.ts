@@ -7,7 +7,7 @@ import { runInTerminal, type CommandLine } from '../host/run';
 import type { Entry } from '../map/model';
 import { isRootCopy } from '../map/root-copy';
 import { GROUPS } from '../rules';
-import { listSome, shellWord } from '../text/words';
+import { listSome, shellLine } from '../text/words';
 import { operatorFor } from './changing';
 import type { Context, ExitCode } from './context';
 import { Narrator } from './narrator';
@@ -25,7 +25,7 @@ async function runInstaller(operator: Operator, narrator: Narrator, path: string
   const { entry, report } = await guarded(operator, narrator, path);
   const { root, head, show, copies } = report.examined.facts;
   const command = entry.installer as CommandLine;
-  const shown = command.map(shellWord).join(' ');
+  const shown = shellLine(command);
   narrator.add({ source: entry.source, dest: entry.dest, command });
   const state = copies.find((copy) => copy.entry === entry)?.verdict.state;
   if (state === 'edited' || state === 'conflict')

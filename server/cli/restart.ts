@@ -1,7 +1,7 @@
 import type { Operator } from '../deploy/operator';
 import { restart as restartService } from '../deploy/restart';
 import { pidList } from '../rules/runtime/stale-process';
-import { shellWord } from '../text/words';
+import { shellLine } from '../text/words';
 import { operatorFor } from './changing';
 import type { Context, ExitCode } from './context';
 import { MARKS } from './report/marks';
@@ -38,7 +38,7 @@ export async function restart(
   const command = service.restart;
   if (!command) return fail('no command is known for it', 'Give it a `restart` command in driftlock.json.');
 
-  const shown = command.map(shellWord).join(' ');
+  const shown = shellLine(command);
   out.line(['bold', `Restarting ${name}`], ['dim', ` with ${shown}`]);
   const { failure, ...outcome } = await restartService({
     service,

@@ -1,7 +1,9 @@
 import type { State } from '../drift/model';
 import { Inspector, isDrifted, locksOf, type Inspection } from '../engine/inspector';
-import type { LockState } from '../lock/targets';
+import { lockRowOf, type LockState } from '../lock/targets';
+import { faultsOfMap } from '../map/model';
 import { groupBy } from '../text/collections';
+import { lineNumberOf } from '../text/place';
 import { count } from '../text/words';
 import { requireInspection, type Context, type ExitCode } from './context';
 import type { Output } from './output';
@@ -31,7 +33,7 @@ export async function status(
     })),
     ...map.unresolved.flatMap(({ entry }): Row[] => (entry ? [{ ...entry, state: 'unknown', lock: 'none' }] : [])),
   ];
-  const targets = inspection.targets.map(({ path, flag }) => ({ path, lock: flag.lock }));
+  const targets = inspection.targets.map(lockRowOf);
   const problems = problemsOf(inspection, out);
   const commit = inspection.checkout.repo.head ?? null;
 
@@ -54,10 +56,7 @@ export async function status(
 }
 
 function problemsOf({ map, checkout }: Inspection, out: Output): string[] {
-  const unresolved = map.unresolved.map(({ at, cause }) => ({ at, message: `${cause} has no known value` }));
-  const problems = [...map.configErrors, ...map.syntaxErrors, ...unresolved].map(
-    ({ at, message }) => `${out.path(at.file)}:${(at.range?.start.line ?? 0) + 1}: ${message}`,
-  );
+  const problems = faultsOfMap(map).map(({ at, message }) => `${out.path(at.file)}:${lineNumberOf(at)}: ${message}`);
   return checkout.repo.head === undefined ? ['the repo has no commits', ...problems] : problems;
 }
 

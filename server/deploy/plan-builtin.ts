@@ -4,7 +4,6 @@ import type { Copy, DeployRecords } from '../drift/model';
 import { wantedMode } from '../drift/modes';
 import type { Examined, Report } from '../engine/doctor';
 import type { Disk } from '../host/disk';
-import { sameInode } from '../host/files';
 import type { Entry } from '../map/model';
 import type { Action, Occupant } from '../state/runs';
 import { groupBy } from '../text/collections';
@@ -13,7 +12,7 @@ import { count, listSome } from '../text/words';
 import { MAX_DEPLOY_BYTES, readContents } from './contents';
 import { isSame, occupantOf } from './occupant';
 import { directoryWith, occupantFor, type Payload } from './payload';
-import { placeOf } from './places';
+import { isSharedFile, placeOf } from './places';
 import type { Plan, PlannedChange } from './plan';
 import { planClean } from './plan-clean';
 import type { DeployFlags } from './plan-script';
@@ -132,9 +131,7 @@ function changeFor(
   );
   const payload = isParent ? directoryWith(members) : own;
   const [before, after] = [occupantOf(dest), occupantFor(payload)];
-  const isShared =
-    copy.stat.linkCount > 1 &&
-    (copy.entry.lock || sameInode(copy.stat, disk.stat(`${facts.root}/${copy.entry.source}`)));
+  const isShared = isSharedFile(disk, facts.root, copy);
   if (isSame(before, after) && !isShared) return undefined;
 
   const rowOf = (occupant: Occupant): { sha256: string; commit?: string } | undefined =>

@@ -1,5 +1,6 @@
 import type { Copy } from '../drift/model';
 import type { Examined } from '../engine/doctor';
+import { lineNumberOf } from '../text/place';
 import { shellWord, shortCommit } from '../text/words';
 import type { Refusal } from './plan';
 
@@ -8,7 +9,7 @@ export const ORCHESTRATOR_ROLE = 'orch';
 /** What no flag overrides: a map that can't be read may have lost the entry, or the lock target, that matters. */
 export function mapRefusals({ facts: { map, show } }: Examined): Refusal[] {
   return [...map.configErrors, ...map.syntaxErrors].map(({ at, message }) => ({
-    message: `${show(at.file)}:${(at.range?.start.line ?? 0) + 1}: ${message}.`,
+    message: `${show(at.file)}:${lineNumberOf(at)}: ${message}.`,
     remedy: 'Correct it, and commit.',
   }));
 }

@@ -3,8 +3,9 @@ import type { Copy } from '../drift/model';
 import { modeFault } from '../drift/modes';
 import type { Examined } from '../engine/doctor';
 import { isDrifted } from '../engine/inspector';
-import { sameInode } from '../host/files';
+import { rivalsIn } from '../map/model';
 import { isRootCopy } from '../map/root-copy';
+import { isSharedFile } from './places';
 import type { Refusal } from './plan';
 import type { DeployFlags } from './plan-script';
 import { copyRefusal, ORCHESTRATOR_ROLE } from './refusals';
@@ -22,12 +23,10 @@ export function triage(examined: Examined, flags: DeployFlags): (copy: Copy) => 
   const { map, show, root } = facts;
   const needsHeader = headerNeeds(map, facts.copies);
   const misnamed = new Set(facts.misnamed.map(({ copy }) => copy));
-  const rivals = new Set(
-    map.clashes.filter(({ kind }) => kind === 'conflict').flatMap(({ entry, first }) => [entry, first]),
-  );
+  const rivals = rivalsIn(map);
 
   return (copy) => {
-    const { entry, verdict, stat } = copy;
+    const { entry, verdict } = copy;
     const source = facts.sources.get(entry.source);
     const skip = (why: string): Treatment => ({ do: 'skip', note: `${show(entry.dest)} is left as it is: ${why}.` });
     const refuse = (message: string, remedy: string): Treatment => ({
@@ -67,7 +66,7 @@ export function triage(examined: Examined, flags: DeployFlags): (copy: Copy) => 
       verdict.state === 'in-sync' &&
       (!header || (copy.header?.legacy === false && !misnamed.has(copy))) &&
       modeFault(copy) === undefined &&
-      !(stat.linkCount > 1 && (entry.lock || sameInode(stat, disk.stat(`${root}/${entry.source}`))));
+      !isSharedFile(disk, root, copy);
     if (isRight && !fromTree) return { do: 'nothing' };
     const note =
       wantsTree && !fromTree

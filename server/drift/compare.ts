@@ -1,5 +1,5 @@
 import { PassCache } from '../host/memo';
-import type { DeployMap } from '../map/model';
+import { rivalsIn, type DeployMap } from '../map/model';
 import { groupBy, mapInSlices, unique } from '../text/collections';
 import { classifyBySource, type Suspect } from './classify';
 import { fingerprintsOf } from './content';
@@ -77,8 +77,7 @@ const BEST_FIRST = ['in-sync', 'behind', 'other-commit', 'unreviewed'];
 
 /** Of entries that are alternatives, the one that explains the copy stands. Rivals are `map/dest-conflict`'s to report. */
 function settleSharedDests({ disk }: Checkout, map: DeployMap, copies: readonly Copy[]): Copy[] {
-  const conflicts = map.clashes.filter(({ kind }) => kind === 'conflict');
-  const rivals = new Set(conflicts.flatMap(({ entry, first }) => [entry, first]));
+  const rivals = rivalsIn(map);
   const rank = ({ verdict }: Copy): number => BEST_FIRST.indexOf(verdict.state) + 1 || BEST_FIRST.length + 1;
   const beaten = new Set<Copy>();
   if (copies.some(({ entry }) => entry.conditional === true || entry.role !== undefined)) {

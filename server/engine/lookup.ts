@@ -28,6 +28,13 @@ export function lookUp({ checkout: { disk, repo }, machine, map }: Mapped, direc
   return { byDest: [], bySource: [] };
 }
 
+/** The same, for a caller that can't go on without an entry. */
+export function entriesAt(mapped: Mapped, directory: string, given: string): Set<Entry> {
+  const { byDest, bySource } = lookUp(mapped, directory, given);
+  if (byDest.length + bySource.length === 0) throw new Error(`${given} is neither a source nor a deployed copy`);
+  return new Set([...byDest, ...bySource]);
+}
+
 function covers(name: string, own: string, entry: Entry): boolean {
   return isWithin(name, own) || (entry.link && isWithin(own, name));
 }

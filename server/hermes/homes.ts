@@ -13,15 +13,24 @@ const PROFILE_NAME = /^[a-z0-9][a-z0-9_-]{0,63}$/;
 /** A deploy makes these, whether or not Hermes is there. */
 const DEPLOYED = ['plugins', 'scripts'];
 
+/** The directory that a variable names, as Hermes reads it. */
+export function directoryNamedBy(variable: string, { env, home }: Machine): string | undefined {
+  const value = env[variable]?.trim();
+  return value ? path.resolve(home, expandTilde(value, home)) : undefined;
+}
+
+/** The home that the environment chooses. It may be a profile's. */
+export function chosenHome(machine: Machine): string {
+  return (
+    directoryNamedBy('HERMES_HOME', machine) ?? `${machine.home}/.hermes${machine.env.HERMES_DATA_DIR_SUFFIX ?? ''}`
+  );
+}
+
 /** Undefined where Hermes has never been set up for this user. */
-export function findHomes(disk: Disk, { env, home }: Machine): Homes | undefined {
-  const named = (name: string): string | undefined => {
-    const value = env[name]?.trim();
-    return value ? path.resolve(home, expandTilde(value, home)) : undefined;
-  };
-  const chosen = named('HERMES_HOME') ?? `${home}/.hermes${env.HERMES_DATA_DIR_SUFFIX ?? ''}`;
+export function findHomes(disk: Disk, machine: Machine): Homes | undefined {
+  const chosen = chosenHome(machine);
   const root = path.basename(path.dirname(chosen)) === 'profiles' ? path.resolve(chosen, '../..') : chosen;
-  const managed = named('HERMES_MANAGED_DIR');
+  const managed = directoryNamedBy('HERMES_MANAGED_DIR', machine);
 
   const { value: names } = disk.list(root);
   const isUnused = names?.every((name) => DEPLOYED.includes(name)) === true;

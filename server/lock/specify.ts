@@ -1,11 +1,12 @@
 import path from 'node:path';
 import type { Checkout } from '../drift/model';
 import { CONFIG_FILE } from '../map/config/config-file';
-import type { DeployMap } from '../map/model';
+import { faultsOfMap, type DeployMap } from '../map/model';
 import { isInRootDirectory } from '../map/root-copy';
 import { linkIntoRepo } from '../map/unsafe';
 import { unique } from '../text/collections';
 import { abbreviate, isWithin } from '../text/paths';
+import { lineNumberOf } from '../text/place';
 import { printable } from '../text/words';
 import { INSTALLER, POLICY, type HelperSpec, type HostSpec } from './generate';
 
@@ -63,9 +64,8 @@ export function obstaclesTo(helper: HelperSpec, host: HostSpec, map: DeployMap):
   };
 
   const lockLists = [CONFIG_FILE, map.helper.source].map((source) => `${host.repo}/${source}`);
-  const unresolved = map.unresolved.map(({ at, cause }) => ({ at, message: `${cause} has no known value` }));
-  for (const { at, message } of [...map.configErrors, ...map.syntaxErrors, ...unresolved]) {
-    const place = `${path.relative(host.repo, at.file)}:${(at.range?.start.line ?? 0) + 1}`;
+  for (const { at, message } of faultsOfMap(map)) {
+    const place = `${path.relative(host.repo, at.file)}:${lineNumberOf(at)}`;
     if (lockLists.includes(at.file))
       obstacles.push({ message: `${place}: ${message}.`, remedy: 'Correct it, and commit.' });
   }

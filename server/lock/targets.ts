@@ -50,3 +50,8 @@ export function worstLock(targets: readonly Target[]): LockState {
   const states = new Set(targets.map(({ flag }) => flag.lock));
   return (['unlocked', 'unknown', 'locked'] as const).find((state) => states.has(state)) ?? 'none';
 }
+
+/** A target as JSON documents and the editor are told of it. */
+export function lockRowOf({ path, flag }: Target): { path: string; lock: Flag['lock'] } {
+  return { path, lock: flag.lock };
+}

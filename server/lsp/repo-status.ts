@@ -2,7 +2,7 @@ import type { Copy } from '../drift/model';
 import type { Report } from '../engine/doctor';
 import { isDrifted } from '../engine/inspector';
 import { pendingRestarts } from '../engine/restarts';
-import { worstLock } from '../lock/targets';
+import { lockRowOf, worstLock } from '../lock/targets';
 import { isComplete } from '../map/model';
 import type { RepoStatus } from './protocol';
 
@@ -24,7 +24,7 @@ export function repoStatusOf(root: string, report: Report): RepoStatus {
     entries: inspection.copies.length,
     drifted: driftedCopies(report).length + orphans.length,
     unchecked: unchecked ?? (isPartial ? 'Part of the map could not be read.' : undefined),
-    targets: inspection.targets.map(({ path, flag }) => ({ path, lock: flag.lock })),
+    targets: inspection.targets.map(lockRowOf),
     stale: pendingRestarts(report),
     services: facts.runtime?.services.flatMap(({ name, restart }) => (restart ? name : [])) ?? [],
     installable: inspection.copies

@@ -113,3 +113,14 @@ export interface DeployMap {
 export function isComplete(map: DeployMap): boolean {
   return map.configErrors.length + map.syntaxErrors.length + map.unresolved.length === 0;
 }
+
+/** Why a map is incomplete. */
+export function faultsOfMap({ configErrors, syntaxErrors, unresolved }: DeployMap): MapError[] {
+  const unknown = unresolved.map(({ at, cause }) => ({ at, message: `${cause} has no known value` }));
+  return [...configErrors, ...syntaxErrors, ...unknown];
+}
+
+/** The entries that share a dest with another source. */
+export function rivalsIn({ clashes }: DeployMap): Set<Entry> {
+  return new Set(clashes.filter(({ kind }) => kind === 'conflict').flatMap(({ entry, first }) => [entry, first]));
+}

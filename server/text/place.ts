@@ -46,3 +46,8 @@ export function holds({ start, end }: Range, position: Position): boolean {
   const isInOrder = (a: Position, b: Position): boolean => (a.line - b.line || a.character - b.character) <= 0;
   return isInOrder(start, position) && isInOrder(position, end);
 }
+
+/** As people count, from 1. A place with no range is on the first line. */
+export function lineNumberOf({ range }: Place): number {
+  return (range?.start.line ?? 0) + 1;
+}

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import type { Disk } from '../../host/disk';
 import type { Machine } from '../../host/machine';
-import { shellWord } from '../../text/words';
+import { shellLine, shellWord } from '../../text/words';
 
 export interface HookCommand {
   text: string;
@@ -33,7 +33,7 @@ export function hookCommand(disk: Disk, machine: Machine, cli: string): HookComm
   const launcher = stableLauncher(disk, machine);
   const node = [...(process.versions.electron ? ['env', 'ELECTRON_RUN_AS_NODE=1'] : []), process.execPath];
   const words = launcher === undefined ? [...node, cli] : [launcher];
-  const text = [...words, 'hook'].map(shellWord).join(' ');
+  const text = shellLine([...words, 'hook']);
   const namesInstallation = (present: string): boolean =>
     BY_INSTALLATION.test(present) || present.endsWith(`${shellWord(cli)} hook`);
   const isGone = (present: string): boolean => {

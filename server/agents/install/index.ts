@@ -1,12 +1,12 @@
 /** `driftlock hook --install`: adds the hook to one agent's settings for this account. */
 import { isUtf8 } from 'node:buffer';
 import path from 'node:path';
+import { chosenHome, directoryNamedBy } from '../../hermes/homes';
 import { MAX_TEXT_BYTES, type Disk } from '../../host/disk';
 import { causeOf } from '../../host/errors';
 import { readBytes } from '../../host/files';
 import type { Machine } from '../../host/machine';
 import { diskWrites, replaceFile } from '../../host/writes';
-import { expandTilde } from '../../text/paths';
 import type { Agent } from '../hook/model';
 import { TOOLS } from '../hook/tools';
 import type { HookCommand } from './hook-command';
@@ -17,12 +17,11 @@ import { withYamlHook } from './yaml-settings';
 const BOM = '\uFEFF';
 const TIMEOUT_SECONDS = 10;
 
-export function settingsFileOf(agent: Agent, disk: Disk, { home, env }: Machine): string {
-  const named = (name: string): string | undefined =>
-    env[name]?.trim() ? path.resolve(home, expandTilde(env[name].trim(), home)) : undefined;
-  if (agent === 'claude') return `${named('CLAUDE_CONFIG_DIR') ?? `${home}/.claude`}/settings.json`;
+export function settingsFileOf(agent: Agent, disk: Disk, machine: Machine): string {
+  const { home } = machine;
+  if (agent === 'claude') return `${directoryNamedBy('CLAUDE_CONFIG_DIR', machine) ?? `${home}/.claude`}/settings.json`;
   if (agent === 'vscode') return `${home}/.copilot/hooks/driftlock.json`;
-  const root = named('HERMES_HOME') ?? `${home}/.hermes${env.HERMES_DATA_DIR_SUFFIX ?? ''}`;
+  const root = chosenHome(machine);
   const profile = disk.text(`${root}/active_profile`).value?.trim() ?? '';
   const isActive = /^[\w-]+$/.test(profile) && disk.stat(`${root}/profiles/${profile}`).kind !== 'absent';
   return `${isActive ? `${root}/profiles/${profile}` : root}/config.yaml`;

@@ -2,12 +2,13 @@
 import { diffCopies } from '../../engine/diff';
 import { Doctor } from '../../engine/doctor';
 import { Inspector, isDrifted, locksOf, NoMapError, type Inspection, type Mapped } from '../../engine/inspector';
-import { lookUp } from '../../engine/lookup';
+import { entriesAt, lookUp } from '../../engine/lookup';
 import { NotARepoError } from '../../host/git/repo';
 import type { Machine } from '../../host/machine';
-import type { Entry } from '../../map/model';
-import { GROUPS, RULE_PAGES } from '../../rules';
-import { didYouMean } from '../../text/nearest';
+import { lockRowOf } from '../../lock/targets';
+import { faultsOfMap, type Entry } from '../../map/model';
+import { GROUPS, RULE_IDS } from '../../rules';
+import { pageOf } from '../../rules/pages';
 import { messageOf } from '../../text/words';
 import { previewDeploy } from './plan';
 import { holdsCredentials, withoutSecrets } from './redact';
@@ -26,12 +27,6 @@ async function mapsOf(inspector: Inspector): Promise<Mapped> {
   return mapped;
 }
 
-function entriesAt(mapped: Mapped, directory: string, path: string): Set<Entry> {
-  const { byDest, bySource } = lookUp(mapped, directory, path);
-  if (byDest.length + bySource.length === 0) throw new Error(`${path} is neither a source nor a deployed copy`);
-  return new Set([...byDest, ...bySource]);
-}
-
 async function inspect(inspector: Inspector, path: string | undefined): Promise<Inspection> {
   const inspection = await inspector.inspect(await mapsOf(inspector));
   if (path === undefined) return inspection;
@@ -47,8 +42,7 @@ async function inspect(inspector: Inspector, path: string | undefined): Promise<
 function problemsOf({ map, checkout }: Mapped): string[] {
   return [
     ...(checkout.repo.head === undefined ? ['the repo has no commits'] : []),
-    ...[...map.configErrors, ...map.syntaxErrors].map(({ at, message }) => `${at.file}: ${message}`),
-    ...map.unresolved.map(({ at, cause }) => `${at.file}: ${cause} has no known value`),
+    ...faultsOfMap(map).map(({ at, message }) => `${at.file}: ${message}`),
   ];
 }
 
@@ -59,7 +53,7 @@ const status: Answer = async (inspector, { path }) => {
   const entries = copies
     .filter(({ verdict }) => path !== undefined || verdict.state !== 'in-sync')
     .map((copy) => ({ ...rowOf(copy.entry), state: copy.verdict.state, lock: lockOf(copy) }));
-  const locks = inspection.targets.map(({ path: target, flag }) => ({ path: target, lock: flag.lock }));
+  const locks = inspection.targets.map(lockRowOf);
   const targets = locks.filter(({ lock }) => lock !== 'locked');
   const problems = problemsOf(inspection);
   const summary = {
@@ -128,13 +122,8 @@ const plan: Answer = async (inspector, { path }) => {
   return reply(summary, { refusals, notes, changes: rows }, BY_PATH);
 };
 
-const explain: Answer = (_, { rule }) => {
-  const ids = RULE_PAGES.map(({ id }) => id);
-  if (rule === undefined) return reply({}, { rules: ids }, '', ids.length);
-  const page = RULE_PAGES.find(({ id }) => id === rule);
-  if (!page) throw new Error(`there is no rule "${rule}". ${didYouMean(rule, ids)}`);
-  return reply({ rule: { id: page.id, level: page.level, summary: page.summary, details: page.details } }, {}, '');
-};
+const explain: Answer = (_, { rule }) =>
+  rule === undefined ? reply({}, { rules: RULE_IDS }, '', RULE_IDS.length) : reply({ rule: pageOf(rule) }, {}, '');
 
 export function toolsFor(directory: string, machine: Machine): Tool[] {
   const tool = (answer: Answer, about: Omit<Tool, 'call'>): Tool => ({

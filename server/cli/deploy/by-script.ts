@@ -3,7 +3,7 @@ import { planScript, type DeployFlags } from '../../deploy/plan-script';
 import { runScript } from '../../deploy/run-script';
 import type { CommandLine } from '../../host/run';
 import { runDirectory } from '../../state/runs';
-import { shellWord, shortCommit } from '../../text/words';
+import { shellLine, shortCommit } from '../../text/words';
 import type { Narrator } from '../narrator';
 import type { ExitCode } from '../context';
 import { MARKS } from '../report/marks';
@@ -18,7 +18,7 @@ export async function deployByScript(
   const { out } = narrator;
   const report = await operator.examine();
   const plan = await planScript(report.examined, flags);
-  const shown = command.map(shellWord).join(' ');
+  const shown = shellLine(command);
   narrator.add({ deployer: 'script', command });
   out.line(['bold', `Deploying ${shortCommit(report.examined.facts.head ?? '')}`], ['dim', ` with ${shown}`]);
   narrator.review(report, 'deploy', plan, false);

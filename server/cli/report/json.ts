@@ -1,6 +1,6 @@
 import type { Report } from '../../engine/doctor';
 import type { Finding, Level } from '../../rules/rule';
-import type { Place } from '../../text/place';
+import { lineNumberOf, type Place } from '../../text/place';
 
 export function summaryOf(findings: readonly Pick<Finding, 'severity'>[]): Record<Level, number> {
   const summary = { error: 0, warning: 0, info: 0 };
@@ -19,6 +19,6 @@ export function findingAsJson({ rule, severity, message, remedy, at, source, des
   return { rule, severity, message, remedy, ...placeAsJson(at), source, dest, related: places };
 }
 
-function placeAsJson({ file, range }: Place): { file: string; line: number } {
-  return { file, line: (range?.start.line ?? 0) + 1 };
+function placeAsJson(at: Place): { file: string; line: number } {
+  return { file: at.file, line: lineNumberOf(at) };
 }

@@ -1,5 +1,5 @@
 import type { Copy } from '../../drift/model';
-import { shellWord, shortCommit } from '../../text/words';
+import { shellLine, shortCommit } from '../../text/words';
 import { aboutEntry, command, howFarBehind, isStaleRootCopy, lacksSource } from '../about';
 import type { Facts } from '../facts';
 import type { Rule } from '../rule';
@@ -57,6 +57,6 @@ function remedyFor(facts: Facts, { entry, verdict }: Copy): string {
   const first = isEdited ? `Read the edit with ${command(facts, 'diff', entry.dest)}: installing overwrites it. ` : '';
   if (!entry.installer)
     return `${first}Install the committed version as root, or give it an \`installer\` in driftlock.json.`;
-  const installer = entry.installer.map(shellWord).join(' ');
+  const installer = shellLine(entry.installer);
   return `${first}Run its installer, \`${installer}\`, with ${command(facts, 'install', entry.dest)}.`;
 }
