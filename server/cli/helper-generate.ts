@@ -4,9 +4,10 @@ import { homeOf } from '../host/accounts';
 import type { Disk } from '../host/disk';
 import { diskWrites, replaceFile } from '../host/writes';
 import { generateFiles, INSTALLER, POLICY, type HostSpec } from '../lock/generate';
-import { obstaclesTo, specifyHelper, type Obstacle } from '../lock/specify';
+import { helperRefusals, specifyHelper } from '../lock/specify';
 import { isGenerated } from '../map/generated-helper';
 import { isInRootDirectory } from '../map/root-copy';
+import type { Refusal } from '../text/refusal';
 import { count, shellWord } from '../text/words';
 import { requireMaps, type Context, type ExitCode } from './context';
 import { MARKS } from './report/marks';
@@ -33,7 +34,7 @@ export async function helperGenerate(context: Context, _: string[], options: Gen
   const helper = specifyHelper(checkout, map, isPortable ? machine.home : undefined);
   const generated = generateFiles(helper, host).map((file) => ({ ...file, path: path.join(directory, file.name) }));
   const refusals = [
-    ...obstaclesTo(helper, host, map),
+    ...helperRefusals(helper, host, map),
     ...generated.flatMap((file) => whyNotWritten(checkout.disk, file.path) ?? []),
   ];
   const notes = notesOn(mapped, isPortable);
@@ -66,7 +67,7 @@ async function isHomeOfAnAccount({ machine, checkout: { disk } }: Mapped, accoun
   return homes.some((home) => home !== undefined && disk.real(path.resolve(home)) === disk.real(machine.home));
 }
 
-function whyNotWritten(disk: Disk, file: string): Obstacle | undefined {
+function whyNotWritten(disk: Disk, file: string): Refusal | undefined {
   const remedy = 'Choose another directory for --out.';
   const physical = disk.physical(file);
   if (/\/etc\/sudoers(\.d\/|$)/.test(physical) || isInRootDirectory(physical)) {

@@ -1,12 +1,13 @@
 import { lockRefusals } from '../deploy/lock-guards';
 import { Operator, Refused, type Execution } from '../deploy/operator';
-import type { Plan, Refusal } from '../deploy/plan';
+import type { Plan } from '../deploy/plan';
 import type { Report } from '../engine/doctor';
 import { pendingRestarts } from '../engine/restarts';
 import type { Finding } from '../rules/rule';
 import { pidList } from '../rules/runtime/stale-process';
 import { noteRepo } from '../state/repos';
 import type { Action } from '../state/runs';
+import type { Refusal } from '../text/refusal';
 import { count, shellWord } from '../text/words';
 import type { ExitCode } from './context';
 import type { Output, Style } from './output';

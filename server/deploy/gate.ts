@@ -4,10 +4,10 @@ import { isDrifted } from '../engine/inspector';
 import type { TreeItem } from '../host/git/objects';
 import { isRootCopy } from '../map/root-copy';
 import type { Place } from '../text/place';
+import type { Refusal } from '../text/refusal';
 import { shellWord } from '../text/words';
 import { lockRefusals } from './lock-guards';
 import { Refused, type Operator } from './operator';
-import type { Refusal } from './plan';
 import { planBuiltin } from './plan-builtin';
 import { copyRefusal, mapRefusals, ORCHESTRATOR_ROLE } from './refusals';
 

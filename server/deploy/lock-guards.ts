@@ -1,8 +1,9 @@
 import type { Examined } from '../engine/doctor';
 import type { Target } from '../lock/targets';
 import { helperStale, staleRemedy } from '../rules/lock/helper-stale';
+import type { Refusal } from '../text/refusal';
 import { isInTheWayOf } from './locks';
-import type { PlannedChange, Refusal } from './plan';
+import type { PlannedChange } from './plan';
 
 /** `chattr` refuses a link, but follows a linked parent and can't see a hard link. Most helpers don't look either. */
 export function wouldLockRepo(

@@ -6,12 +6,13 @@ import { attempt } from '../host/files';
 import { GROUPS } from '../rules';
 import { audit, type AuditEvent } from '../state/audit';
 import { nextRunId, readJournal, runDirectory, type Run } from '../state/runs';
+import type { Refusal } from '../text/refusal';
 import { apply, type Outcome } from './apply';
 import { bookkeeping } from './bookkeeping';
 import type { Effects } from './context';
 import { wouldLockRepo } from './lock-guards';
 import { lockSettings, relock, withLeftoverFlags } from './locks';
-import type { PlannedChange, Refusal } from './plan';
+import type { PlannedChange } from './plan';
 import { recover, type Recovery } from './undo';
 import { takeWriterLock } from './writer-lock';
 

@@ -3,9 +3,10 @@ import type { Examined } from '../engine/doctor';
 import { attempt, lstat } from '../host/files';
 import type { Machine } from '../host/machine';
 import { backupFile, readRun, runDirectory, runIds, type FinishedRun } from '../state/runs';
+import type { Refusal } from '../text/refusal';
 import { isSame, occupantOf } from './occupant';
 import type { Payload } from './payload';
-import type { Plan, PlannedChange, Refusal } from './plan';
+import type { Plan, PlannedChange } from './plan';
 
 /** The latest run of this repo that still stands. A repo that was moved keeps its runs. */
 export function lastRun(machine: Machine, root: string, ownsDest: (dest: string) => boolean): FinishedRun | undefined {

@@ -5,9 +5,10 @@ import { isRootCopy } from '../map/root-copy';
 import type { Change } from '../state/runs';
 import { groupBy } from '../text/collections';
 import { isWithin } from '../text/paths';
+import type { Refusal } from '../text/refusal';
 import { staleHelperRefusals } from './lock-guards';
 import { ABSENT, occupantOf } from './occupant';
-import type { Plan, Refusal } from './plan';
+import type { Plan } from './plan';
 import { copyRefusal, isHeldByGit, mapRefusals, ORCHESTRATOR_ROLE } from './refusals';
 import { unlistedWork, unownedFiles } from './script-risks';
 

@@ -1,11 +1,6 @@
 import type { Change } from '../state/runs';
+import type { Refusal } from '../text/refusal';
 import type { Payload } from './payload';
-
-export interface Refusal {
-  message: string;
-  remedy: string;
-  dest?: string;
-}
 
 export interface PlannedChange extends Change {
   /** Unset where the dest is to be absent. */

@@ -1,8 +1,8 @@
 import type { Copy } from '../drift/model';
 import type { Examined } from '../engine/doctor';
 import { lineNumberOf } from '../text/place';
+import type { Refusal } from '../text/refusal';
 import { shellWord, shortCommit } from '../text/words';
-import type { Refusal } from './plan';
 
 export const ORCHESTRATOR_ROLE = 'orch';
 

@@ -5,8 +5,8 @@ import type { Examined } from '../engine/doctor';
 import { isDrifted } from '../engine/inspector';
 import { rivalsIn } from '../map/model';
 import { isRootCopy } from '../map/root-copy';
+import type { Refusal } from '../text/refusal';
 import { isSharedFile } from './places';
-import type { Refusal } from './plan';
 import type { DeployFlags } from './plan-script';
 import { copyRefusal, ORCHESTRATOR_ROLE } from './refusals';
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import { codeOf } from './errors';
 
 const CHUNK_BYTES = 1 << 16;
-const MOST_DRAINED_BYTES = 256 << 20;
+const MAX_DRAINED_BYTES = 256 << 20;
 
 /** Whoever started us may have made the pipe non-blocking. */
 function whenReady(transfer: () => number): number {
@@ -26,7 +26,7 @@ export function readStandardInput(mostBytes: number): Buffer | undefined {
     const length = whenReady(() => fs.readSync(0, chunk));
     total += length;
     if (total <= mostBytes) parts.push(Buffer.from(chunk.subarray(0, length)));
-    isOpen = length > 0 && total < MOST_DRAINED_BYTES;
+    isOpen = length > 0 && total < MAX_DRAINED_BYTES;
   }
   return total > mostBytes ? undefined : Buffer.concat(parts);
 }

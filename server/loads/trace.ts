@@ -7,7 +7,7 @@ import { findModule } from './python/find-module';
 import { locate } from './spelling';
 
 /** Python's own limit on recursion ends a chain of imports sooner. */
-const MOST_NESTED = 500;
+const MAX_NESTED = 500;
 
 /** One place, as the copy and as its source would see it. */
 export interface Twin {
@@ -67,7 +67,7 @@ export class Trace {
   }
 
   private enter(entry: Entry, depth: number): void {
-    if (this.loaded.has(entry) || depth > MOST_NESTED) return;
+    if (this.loaded.has(entry) || depth > MAX_NESTED) return;
     this.loaded.add(entry);
     const loads = this.world.loadsOf(entry);
     if (!loads) this.isInDoubt = true;

@@ -7,13 +7,9 @@ import { linkIntoRepo } from '../map/unsafe';
 import { unique } from '../text/collections';
 import { abbreviate, isWithin } from '../text/paths';
 import { lineNumberOf } from '../text/place';
+import type { Refusal } from '../text/refusal';
 import { printable } from '../text/words';
 import { INSTALLER, POLICY, type HelperSpec, type HostSpec } from './generate';
-
-export interface Obstacle {
-  message: string;
-  remedy: string;
-}
 
 const DEFAULT_TOKEN = '--deploy';
 
@@ -57,19 +53,19 @@ function withoutLinks({ disk, repo }: Checkout, map: DeployMap, target: string):
 }
 
 /** Why no helper can be made of this. */
-export function obstaclesTo(helper: HelperSpec, host: HostSpec, map: DeployMap): Obstacle[] {
-  const obstacles: Obstacle[] = [];
+export function helperRefusals(helper: HelperSpec, host: HostSpec, map: DeployMap): Refusal[] {
+  const refusals: Refusal[] = [];
   const refuse = (items: readonly string[], fault: string, remedy: string): void => {
-    for (const item of items) obstacles.push({ message: `${JSON.stringify(item)} ${fault}.`, remedy });
+    for (const item of items) refusals.push({ message: `${JSON.stringify(item)} ${fault}.`, remedy });
   };
 
   const lockLists = [CONFIG_FILE, map.helper.source].map((source) => `${host.repo}/${source}`);
   for (const { at, message } of faultsOfMap(map)) {
     const place = `${path.relative(host.repo, at.file)}:${lineNumberOf(at)}`;
     if (lockLists.includes(at.file))
-      obstacles.push({ message: `${place}: ${message}.`, remedy: 'Correct it, and commit.' });
+      refusals.push({ message: `${place}: ${message}.`, remedy: 'Correct it, and commit.' });
   }
-  if (obstacles.length === 0 && helper.targets.length === 0) {
+  if (refusals.length === 0 && helper.targets.length === 0) {
     return [
       { message: 'HEAD has nothing to lock.', remedy: `Set "lock": true on an entry of ${CONFIG_FILE}, and commit.` },
     ];
@@ -102,5 +98,5 @@ export function obstaclesTo(helper: HelperSpec, host: HostSpec, map: DeployMap):
     'holds a line break or another control character, which could hide text from whoever reads the helper',
     'Rename it.',
   );
-  return obstacles;
+  return refusals;
 }

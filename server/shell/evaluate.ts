@@ -12,7 +12,7 @@ import { known } from './values';
 import type { ShellFile, Visitor } from './visitor';
 
 /** A sourced file or an indirect name can show that a skipped command mattered; the script is then walked again. */
-const MOST_WALKS = 8;
+const MAX_WALKS = 8;
 
 export interface Evaluation<V extends Visitor> {
   /** The one that saw the last walk. */
@@ -57,7 +57,7 @@ function walk<V extends Visitor>(
       runStatements(shell, main.script.commands);
       callEscaped(shell);
       if (!relevance.isStale) break;
-      if (walks === MOST_WALKS) throw new LimitReached(MOST_WALKS, 'passes over indirect names');
+      if (walks === MAX_WALKS) throw new LimitReached(MAX_WALKS, 'passes over indirect names');
       visitor = makeVisitor();
       shell = new Shell(main, environment, visitor, relevance, loaded);
     }

@@ -53,15 +53,15 @@ export function parseShell(text: string): Bash.ParsedScript {
   }
 }
 
-const MOST_WORDS = 500_000;
+const MAX_WORDS = 500_000;
 
 /** The tree takes hundreds of bytes for each word, however short. */
 export function whyTooWordy(text: string): string | undefined {
-  if (text.length <= MOST_WORDS) return undefined;
+  if (text.length <= MAX_WORDS) return undefined;
   const word = /[^\s;&|()<>`]+/g;
   let words = 0;
-  while (words <= MOST_WORDS && word.test(text)) words++;
-  return words > MOST_WORDS ? `it is longer than the limit of ${MOST_WORDS.toLocaleString('en-US')} words` : undefined;
+  while (words <= MAX_WORDS && word.test(text)) words++;
+  return words > MAX_WORDS ? `it is longer than the limit of ${MAX_WORDS.toLocaleString('en-US')} words` : undefined;
 }
 
 function parseCommand(text: string): Runnable | undefined {

@@ -10,7 +10,7 @@ import type { Surroundings } from './names';
 import { entriesHarmedBy, reachOf } from './reach';
 
 /** A command may name more files than there is time to open. */
-const MOST_HEADERS_READ = 200;
+const MAX_HEADERS_READ = 200;
 
 export class Guard {
   /** What could not be checked. */
@@ -29,7 +29,7 @@ export class Guard {
     const touches = files.filter(({ path }) => !/^\/dev\/(null|std\w+|tty|fd\/\d+)$/.test(path));
     if (touches.length + skillFiles.length === 0) return undefined;
     const claims = touches
-      .slice(0, MOST_HEADERS_READ)
+      .slice(0, MAX_HEADERS_READ)
       .flatMap((touch) => claimsOf(touch, this.at).map((claim) => ({ ...claim, touch })));
 
     // Where two checkouts map one dest, the one that deployed it holds the source to edit.

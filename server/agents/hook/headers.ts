@@ -14,15 +14,15 @@ export interface Claim {
   entry: GuardedEntry;
 }
 
-const MOST_READ_BYTES = 1 << 20;
-const MOST_NAMES_SAMPLED = 100;
+const MAX_READ_BYTES = 1 << 20;
+const MAX_NAMES_SAMPLED = 100;
 
 /** Of a directory, only the first files are looked at. */
 function filesOf(touch: Touch, disk: Disk): string[] {
   const files = [followsLinks(touch) ? disk.real(touch.path) : disk.physical(touch.path)];
   for (const file of files) {
-    if (!touch.isRecursive || disk.stat(file).kind !== 'directory' || files.length > MOST_NAMES_SAMPLED) continue;
-    files.push(...(disk.list(file).value ?? []).slice(0, MOST_NAMES_SAMPLED / 4).map((name) => `${file}/${name}`));
+    if (!touch.isRecursive || disk.stat(file).kind !== 'directory' || files.length > MAX_NAMES_SAMPLED) continue;
+    files.push(...(disk.list(file).value ?? []).slice(0, MAX_NAMES_SAMPLED / 4).map((name) => `${file}/${name}`));
   }
   return touch.picks ? files.filter(touch.picks) : files;
 }
@@ -31,7 +31,7 @@ export function claimsOf(touch: Touch, { disk, machine }: Surroundings): Claim[]
   const claims: Claim[] = [];
   for (const dest of filesOf(touch, disk)) {
     const stat = disk.stat(dest);
-    if (stat.kind !== 'file' || stat.size > MOST_READ_BYTES) continue;
+    if (stat.kind !== 'file' || stat.size > MAX_READ_BYTES) continue;
     const named = expandTilde(attempt(() => findHeader(readBytes(dest))).value?.source.trim() ?? '', machine.home);
     if (!named.startsWith('/')) continue;
     const source = disk.physical(named);

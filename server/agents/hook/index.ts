@@ -14,15 +14,15 @@ import type { Decision } from './model';
 import { meaningsOf, type Surroundings } from './names';
 import { requestOf } from './tools';
 
-const MOST_INPUT_MIB = 8;
-const MOST_COMMAND_KIB = 512;
+const MAX_INPUT_MIB = 8;
+const MAX_COMMAND_KIB = 512;
 
 /** `given` is the directory after `-C`. */
 export async function answerHook(given: string | undefined): Promise<void> {
   const problems: string[] = [];
   try {
-    const input = readStandardInput(MOST_INPUT_MIB << 20);
-    if (!input) throw new Error(`the input is larger than the limit of ${MOST_INPUT_MIB} MiB`);
+    const input = readStandardInput(MAX_INPUT_MIB << 20);
+    if (!input) throw new Error(`the input is larger than the limit of ${MAX_INPUT_MIB} MiB`);
     const call = readCall(input);
     const decision = call && (await decide(call, given, problems));
     if (decision) writeLine('stdout', JSON.stringify(replyTo(call.agent, decision)));
@@ -38,8 +38,8 @@ async function decide(call: ToolCall, given: string | undefined, problems: strin
   const { files = [], skillFiles = [], command } = request;
   if (files.length + skillFiles.length === 0 && command === undefined)
     throw new Error(`${call.tool} was given no path or command that can be read`);
-  if (command !== undefined && command.length > MOST_COMMAND_KIB << 10)
-    throw new Error(`the command is longer than the limit of ${MOST_COMMAND_KIB} KiB`);
+  if (command !== undefined && command.length > MAX_COMMAND_KIB << 10)
+    throw new Error(`the command is longer than the limit of ${MAX_COMMAND_KIB} KiB`);
 
   const machine = currentMachine();
   const at: Surroundings = { disk: new Disk(), machine, directory: call.directory ?? path.resolve(given ?? '.') };

@@ -6,7 +6,7 @@ import { isWithin } from '../../text/paths';
 import type { Guarded, GuardedEntry } from './guarded';
 import type { Touch } from './model';
 
-const MOST_LINKS = 40;
+const MAX_LINKS = 40;
 
 export function followsLinks({ how }: Touch): boolean {
   return how === 'write' || how === 'unlock';
@@ -20,7 +20,7 @@ function nameOf(file: string): string {
 export function reachOf(touch: Touch, disk: Disk): (file: string) => boolean {
   let last = disk.physical(touch.path);
   const names = [last];
-  while (followsLinks(touch) && disk.stat(last).kind === 'link' && names.length < MOST_LINKS) {
+  while (followsLinks(touch) && disk.stat(last).kind === 'link' && names.length < MAX_LINKS) {
     names.push((last = disk.physical(disk.linkTarget(last))));
   }
   const stat = disk.stat(last);

@@ -1,6 +1,6 @@
 /** Replies are JSON with the CLI's field names, cut to a size that an agent's context can afford. */
-const MOST_ITEMS = 50;
-const MOST_CHARACTERS = 16_000;
+const MAX_ITEMS = 50;
+const MAX_CHARACTERS = 16_000;
 const LONGEST_TEXT = 6000;
 
 export function shortened(text: string, most = LONGEST_TEXT): string {
@@ -16,9 +16,9 @@ export function reply(
   fields: object,
   lists: Record<string, readonly unknown[]>,
   forMore: string,
-  mostItems = MOST_ITEMS,
+  mostItems = MAX_ITEMS,
 ): string {
-  let room = MOST_CHARACTERS;
+  let room = MAX_CHARACTERS;
   const kept: Record<string, unknown[]> = {};
   const leftOut: Record<string, number> = {};
   for (const [name, items] of Object.entries(lists)) {

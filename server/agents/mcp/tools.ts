@@ -19,7 +19,7 @@ type Answer = (inspector: Inspector, given: Arguments) => Promise<string> | stri
 
 const PATH = 'A source or a deployed copy, a file or a directory: absolute, under ~/, or relative to the repo';
 const BY_PATH = 'Call again with a narrower `path`.';
-const MOST_DIFFS = 20;
+const MAX_DIFFS = 20;
 
 async function mapsOf(inspector: Inspector): Promise<Mapped> {
   const mapped = await inspector.readMaps();
@@ -91,15 +91,15 @@ const doctor: Answer = async (inspector, { only, path }) => {
 const diff: Answer = async (inspector, { path }) => {
   const inspection = await inspect(inspector, path);
   const differing = inspection.copies.filter(({ verdict }) => verdict.state !== 'in-sync');
-  const diffs = (await diffCopies(inspection, differing.slice(0, MOST_DIFFS))).map(({ copy, patch, note }) => {
+  const diffs = (await diffCopies(inspection, differing.slice(0, MAX_DIFFS))).map(({ copy, patch, note }) => {
     const row = { ...rowOf(copy.entry), state: copy.verdict.state };
     if (patch === undefined) return { ...row, note };
     if ([copy.entry.source, copy.entry.dest].some(holdsCredentials))
       return { ...row, note: 'diff skipped: such a file holds credentials' };
     return { ...row, patch: withoutSecrets(patch) };
   });
-  const entries = [...diffs, ...differing.slice(MOST_DIFFS)];
-  return reply({ differing: differing.length }, { problems: problemsOf(inspection), entries }, BY_PATH, MOST_DIFFS);
+  const entries = [...diffs, ...differing.slice(MAX_DIFFS)];
+  return reply({ differing: differing.length }, { problems: problemsOf(inspection), entries }, BY_PATH, MAX_DIFFS);
 };
 
 const where: Answer = async (inspector, { path = '' }) => {

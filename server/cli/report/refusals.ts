@@ -1,5 +1,5 @@
-import type { Refusal } from '../../deploy/plan';
 import { groupBy } from '../../text/collections';
+import type { Refusal } from '../../text/refusal';
 import type { Output } from '../output';
 import { MARKS } from './marks';
 

@@ -5,7 +5,7 @@ import { joined, parentOf, withHome } from '../spelling';
 /** Every value that an expression may have; a list counts as its items. Undefined where one is unknown. */
 type Values = Spelling[] | undefined;
 
-const MOST_VALUES = 32;
+const MAX_VALUES = 32;
 const KEEPS_PATH = /^(str|fspath|abspath|realpath|normpath|resolve|absolute|as_posix|list|tuple|reversed|sorted)$/;
 const JOINS = /^(join|joinpath|(Pure)?(Posix)?Path)$/;
 const MODULE = /^_?(os|os\.path|path|osp|pathlib|(pathlib\.)?Path)$/;
@@ -82,7 +82,7 @@ export class PathEvaluator {
 
   private anyOf(nodes: readonly (PythonNode | null)[]): Values {
     const all = nodes.map((node) => this.valuesOf(node));
-    return all.every((values) => values !== undefined) && all.flat().length <= MOST_VALUES ? all.flat() : undefined;
+    return all.every((values) => values !== undefined) && all.flat().length <= MAX_VALUES ? all.flat() : undefined;
   }
 
   private piecesOf(string: PythonNode): Values[] {
@@ -123,7 +123,7 @@ export function operandsOf(node: PythonNode | null): PythonNode[] {
 
 function combine([first, ...rest]: readonly Values[], join: (a: string, b: string) => string): Values {
   return rest.reduce((left, right) => {
-    if (!left || !right || left.length * right.length > MOST_VALUES) return undefined;
+    if (!left || !right || left.length * right.length > MAX_VALUES) return undefined;
     return left.flatMap((a) => right.map((b) => join(a, b)));
   }, first);
 }

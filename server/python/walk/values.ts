@@ -6,7 +6,7 @@ import type { Call } from './calls';
 import type { Names } from './names';
 
 const UNKNOWN = '${_}';
-const MOST_STEPS = 200;
+const MAX_STEPS = 200;
 /** With no prefix and no escape, so that its parts need not be asked for. */
 const PLAIN_STRING = /^("[^"\\\n]*"|'[^'\\\n]*')$/;
 const JOINS_PATHS = /^(os\.path\.join|pathlib\.(Pure|Posix)?Path|Path)$/;
@@ -69,7 +69,7 @@ export function textOf(root: PythonNode | undefined, names: Names): string {
   };
 
   const of = (node: PythonNode | null | undefined): string => {
-    if (!node || ++steps > MOST_STEPS) return UNKNOWN;
+    if (!node || ++steps > MAX_STEPS) return UNKNOWN;
     switch (node.type) {
       case 'string':
         return ofString(node);

@@ -73,7 +73,7 @@ function gapAfter(commands: readonly Invocation[], at: number, traps: Map<Invoca
   return unlock.isUncalled ? undefined : 'nothing locks the files again after this unlock.';
 }
 
-const MOST_UNLOCKS = 50;
+const MAX_UNLOCKS = 50;
 
 export const noRelock: Lint = {
   id: 'script/no-relock',
@@ -93,7 +93,7 @@ export const noRelock: Lint = {
       ? 'Lock again in a `finally` block.'
       : "Lock again in a `trap '…' EXIT`, set beside the unlock.";
     return distinct(
-      unlocks.slice(0, MOST_UNLOCKS).flatMap(({ command, at }): Hit[] => {
+      unlocks.slice(0, MAX_UNLOCKS).flatMap(({ command, at }): Hit[] => {
         const message = isPython ? gapInPython : gapAfter(commands, at, traps);
         return message === undefined ? [] : [{ span: command.span, message, remedy, only: 'not-helper' }];
       }),

@@ -6,7 +6,7 @@ import { type Arg, HOME, type Invocation } from './model';
 import { resolve, resolveWords } from './resolve';
 
 const SETS_SOMETHING = /^(cd|pushd|popd|set|shift|unset|read|mapfile|readarray|getopts|printf)$/;
-const MOST_ITEMS = 256;
+const MAX_ITEMS = 256;
 const LONGEST_VALUE = 20_000;
 
 export function assign({ name, value, append, index }: Assignment, context: Context, isLocal = false): void {
@@ -14,7 +14,7 @@ export function assign({ name, value, append, index }: Assignment, context: Cont
   const old = append ? (scope.get(name) ?? []) : [];
   let items: Arg[];
   if (value.type === 'ArrayValue') {
-    items = [...old, ...value.elements.flatMap((word) => resolveWords(word, context))].slice(0, MOST_ITEMS);
+    items = [...old, ...value.elements.flatMap((word) => resolveWords(word, context))].slice(0, MAX_ITEMS);
   } else {
     const arg = resolve(value, context);
     const before = append ? (old[0]?.text ?? `\${${name}}`) : '';

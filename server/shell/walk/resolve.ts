@@ -22,7 +22,7 @@ const PLAIN_WORD = /^[\w./:=+,@%-]+$/;
 const SIMPLY_QUOTED = /^"(?:[ !#%-[\]-_a-~]*|\$([A-Za-z_]\w*))"$/;
 const LIST = /^"?\$(?:[@*]|\{(?:[@*]|(\w+)\[[@*]\])\})"?$/;
 const LONGEST_VALUE = 20_000;
-const MOST_CHOICES = 64;
+const MAX_CHOICES = 64;
 
 /** Walks the substitutions anywhere in a node whose value is of no use. */
 export function walkInside(node: SyntaxNode, context: Context): void {
@@ -113,7 +113,7 @@ function choicesOf(word: Word): Word[] | undefined {
     !word.text.includes(',') ||
     !/\{[^}]*,/.test(word.text) ||
     word.text.includes('..') ||
-    word.text.split(',').length > MOST_CHOICES
+    word.text.split(',').length > MAX_CHOICES
   )
     return;
   return expandFirstBraces(word, new Budget())?.flatMap((text) => parseWord(text) ?? []);

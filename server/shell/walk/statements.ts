@@ -7,7 +7,7 @@ import { type Arg, type Invocation, newArg, withText } from './model';
 import { outputOf } from './output';
 import { resolveWords, walkInside } from './resolve';
 
-const MOST_TURNS = 16;
+const MAX_TURNS = 16;
 
 /** Walks a subshell, and gives what it prints. */
 function capture(context: Context, walk: () => void): Pick<Arg, 'text' | 'from'> {
@@ -53,7 +53,7 @@ function walkBranches(branches: readonly Runnable[], context: Context): void {
 function walkFor({ name, wordlist = [], body }: For | Select, context: Context): void {
   const items = collect(wordlist, (word) => resolveWords(word, context));
   const cost = (items.length - 1) * (body.end - body.pos);
-  const isUnrolled = items.length > 0 && items.length <= MOST_TURNS && canAfford(context.state, 'repeats', cost);
+  const isUnrolled = items.length > 0 && items.length <= MAX_TURNS && canAfford(context.state, 'repeats', cost);
   for (const item of isUnrolled ? items : [undefined]) {
     // One match of a pattern is not all of them.
     context.scope.set(name.text, item && [withText(item, item.text.replace(/\*/g, '${_found}'))]);
