@@ -3,7 +3,7 @@ import { collect } from '../text/collections';
 import type { Clash, Declaration, Entry } from './model';
 
 /** Dests are compared through links and without letter case, since a Mac would see one file. */
-export function destKey(disk: Disk, dest: string): string {
+function destKey(disk: Disk, dest: string): string {
   return disk.physical(dest).toLowerCase();
 }
 

@@ -92,7 +92,7 @@ function runPipeline(shell: Shell, { commands, prefixes }: Pipeline): void {
 }
 
 /** Walks a command, with its output left out of a capture if it is sent elsewhere. */
-export function withRedirects(shell: Shell, redirects: readonly Redirection[], walk: () => void): void {
+function withRedirects(shell: Shell, redirects: readonly Redirection[], walk: () => void): void {
   const { capturing, input } = shell;
   for (const redirect of redirects) {
     const { descriptor, operator } = redirect;
@@ -108,69 +108,39 @@ export function withRedirects(shell: Shell, redirects: readonly Redirection[], w
 function dispatch(shell: Shell, node: Exclude<Runnable, { type: 'Function' }>): void {
   switch (node.type) {
     case 'Command':
-      if (!shell.capturing) {
-        runCommand(shell, node);
-        return;
-      }
-      {
-        withRedirects(shell, node.redirects, () => runCommand(shell, node));
-        return;
-      }
-    case 'CompoundList': {
-      runStatements(shell, node.commands);
-      return;
-    }
-    case 'BraceGroup': {
-      run(shell, node.body);
-      return;
-    }
-    case 'Redirected': {
-      withRedirects(shell, node.redirects, () => run(shell, node.command));
-      return;
-    }
-    case 'Subshell': {
-      shell.print(inSubshell(shell, shell.capturing, () => run(shell, node.body)));
-      return;
-    }
-    case 'Pipeline': {
-      runPipeline(shell, node);
-      return;
-    }
-    case 'AndOr': {
-      runChain(shell, node, 0, node.commands.length - 1);
-      return;
-    }
-    case 'If': {
-      runIf(shell, node);
-      return;
-    }
-    case 'Case': {
-      runCase(shell, node.items, expandValue(shell, node.word));
-      return;
-    }
+      if (!shell.capturing) return runCommand(shell, node);
+      return withRedirects(shell, node.redirects, () => runCommand(shell, node));
+    case 'CompoundList':
+      return runStatements(shell, node.commands);
+    case 'BraceGroup':
+      return run(shell, node.body);
+    case 'Redirected':
+      return withRedirects(shell, node.redirects, () => run(shell, node.command));
+    case 'Subshell':
+      return shell.print(inSubshell(shell, shell.capturing, () => run(shell, node.body)));
+    case 'Pipeline':
+      return runPipeline(shell, node);
+    case 'AndOr':
+      return runChain(shell, node, 0, node.commands.length - 1);
+    case 'If':
+      return runIf(shell, node);
+    case 'Case':
+      return runCase(shell, node.items, expandValue(shell, node.word));
     case 'For':
-    case 'Select': {
-      runFor(shell, node);
-      return;
-    }
-    case 'ArithmeticFor': {
-      runArithmeticFor(shell, node);
-      return;
-    }
-    case 'While': {
-      runWhile(shell, node);
-      return;
-    }
+    case 'Select':
+      return runFor(shell, node);
+    case 'ArithmeticFor':
+      return runArithmeticFor(shell, node);
+    case 'While':
+      return runWhile(shell, node);
     case 'TestCommand':
       shell.status = evaluateTest(shell, node.expression);
       return;
     case 'ArithmeticCommand':
       shell.status = isNonZero(evaluateArithmetic(shell, node.expression));
       return;
-    case 'Coproc': {
-      shell.runUnknown();
-      return;
-    }
+    case 'Coproc':
+      return shell.runUnknown();
   }
 }
 

@@ -114,16 +114,11 @@ export function forEachInner(
     case 'Case':
       for (const item of node.items) visit(item.body, false);
       return;
-    case 'Redirected': {
-      visit(node.command, false);
-      return;
-    }
+    case 'Redirected':
+      return visit(node.command, false);
     case 'While':
       visit(node.clause, true);
-      {
-        visit(node.body, false);
-        return;
-      }
+      return visit(node.body, false);
     case 'Command':
     case 'TestCommand':
     case 'ArithmeticCommand':

@@ -68,10 +68,8 @@ function addValues(values: Value | Value[], context: Context, pieces: Piece[]): 
 function addPart(shell: Shell, part: WordPart, context: Context, pieces: Piece[]): void {
   const resultKind = context === 'quoted' ? context : 'expanded';
   switch (part.type) {
-    case 'Literal': {
-      addLiteral(part.text, context, pieces);
-      return;
-    }
+    case 'Literal':
+      return addLiteral(part.text, context, pieces);
     case 'SingleQuoted':
     case 'AnsiCQuoted':
       pieces.push({ value: part.value, kind: 'quoted' });
@@ -88,14 +86,9 @@ function addPart(shell: Shell, part: WordPart, context: Context, pieces: Piece[]
       }
       addLiteral(part.text.charAt(0), context, pieces);
       for (const inner of part.parts) addPart(shell, inner, context, pieces);
-      {
-        addLiteral(part.text.slice(-1), context, pieces);
-        return;
-      }
-    case 'SimpleExpansion': {
-      addValues(readParameter(shell, part.text.slice(1), context === 'quoted'), context, pieces);
-      return;
-    }
+      return addLiteral(part.text.slice(-1), context, pieces);
+    case 'SimpleExpansion':
+      return addValues(readParameter(shell, part.text.slice(1), context === 'quoted'), context, pieces);
     case 'ParameterExpansion': {
       const result = expandParameter(shell, part, context === 'quoted');
       if (typeof result === 'string' || !('operand' in result)) {

@@ -44,7 +44,7 @@ export function analyserOf({ disk, repo }: Checkout): Analyser {
 }
 
 /** Analyses each version of a file once. */
-export class Analyser {
+class Analyser {
   readonly store = new AnalysisStore();
   private readonly lastOfLagging = new Map<string, Analysis>();
   private calls = 0;

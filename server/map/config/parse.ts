@@ -1,24 +1,15 @@
 import { closest } from 'fastest-levenshtein';
 import { findNodeAtLocation, getNodeValue, parseTree, printParseErrorCode } from 'jsonc-parser';
 import type { JSONPath, Node, ParseError } from 'jsonc-parser';
-import type * as z from 'zod/mini';
 import { attempt } from '../../host/files';
 import { groupBy } from '../../text/collections';
 import { didYouMean } from '../../text/nearest';
 import { placesIn, type Place } from '../../text/place';
 import type { MapError } from '../model';
 import type { ConfigFile } from './config-file';
-import { validKeysAt } from './json-schema';
+import { faultsOfMeaning, validPartOf, type Fault } from './faults';
 import { limitPassedBy } from './limits';
-import ruleIds from './rule-ids.json';
-import { configSchema, type Config } from './schema';
-
-interface Fault {
-  path: JSONPath;
-  message: string;
-  remedy?: string;
-  misspelt?: { typed: string; valid: readonly string[] };
-}
+import type { Config } from './schema';
 
 /** Each is placed by a search of the tree, and more would help nobody. */
 const MAX_FAULTS = 100;
@@ -95,76 +86,4 @@ function describeSyntax({ error }: ParseError): string {
   return printParseErrorCode(error)
     .replace(/(?<=.)[A-Z]/g, ' $&')
     .toLowerCase();
-}
-
-/** Drops each item of a list or record that has a fault, and each other key that has one. */
-function validPartOf(value: unknown): { config: Config; faults: Fault[]; originalPath: (path: JSONPath) => JSONPath } {
-  const result = configSchema.safeParse(value, { reportInput: true });
-  const faults = result.error?.issues.flatMap(faultsOf) ?? [];
-  if (result.success || faults.some(({ path }) => path.length === 0)) {
-    return { config: result.data ?? {}, faults, originalPath: (path) => path };
-  }
-
-  const keptIndexes = new Map<string, number[]>();
-  const kept = Object.entries(value as Record<string, unknown>).flatMap(([key, section]): [string, unknown][] => {
-    const faulty = new Set(faults.filter(({ path }) => path[0] === key).map(({ path }) => path[1]));
-    if (faulty.size === 0) return [[key, section]];
-    if (faulty.has(undefined) || key === 'deploy') return [];
-    if (!Array.isArray(section)) {
-      return [[key, Object.fromEntries(Object.entries(section as object).filter(([name]) => !faulty.has(name)))]];
-    }
-    const indexes = [...section.keys()].filter((index) => !faulty.has(index));
-    keptIndexes.set(key, indexes);
-    return [[key, indexes.map((index): unknown => section[index])]];
-  });
-  return {
-    config: configSchema.safeParse(Object.fromEntries(kept)).data ?? {},
-    faults,
-    originalPath: (path) => {
-      const index = keptIndexes.get(String(path[0]))?.[Number(path[1])];
-      return index === undefined ? path : path.with(1, index);
-    },
-  };
-}
-
-function faultsOf(issue: z.core.$ZodIssue, _: number, all: readonly z.core.$ZodIssue[]): Fault[] {
-  const path = issue.path as JSONPath;
-  if (issue.code === 'unrecognized_keys') {
-    const valid = validKeysAt(path);
-    return issue.keys.map((key) => ({
-      path: [...path, key],
-      message: `unknown key "${key}"`,
-      misspelt: { typed: key, valid },
-    }));
-  }
-  const name = path.length > 0 ? `"${path.join('.')}"` : 'the whole file';
-  if (issue.code === 'invalid_type' && issue.input === undefined) {
-    // A misspelt key is one mistake, although it is both unknown and missing.
-    const parent = path.slice(0, -1).join('.');
-    const misspelt = all.some((other) => other.code === 'unrecognized_keys' && other.path.join('.') === parent);
-    return misspelt ? [] : [{ path, message: `${name} is missing` }];
-  }
-  if (issue.code === 'invalid_type') {
-    return [{ path, message: `${name}: expected ${issue.expected === 'record' ? 'object' : issue.expected}` }];
-  }
-  if (issue.code === 'invalid_value') return [{ path, message: `${name}: expected one of ${issue.values.join(', ')}` }];
-  return [{ path, message: `${name}: ${issue.message}` }];
-}
-
-function faultsOfMeaning(config: Config): Fault[] {
-  const namedRules = [
-    ...Object.keys(config.rules ?? {}).map((id) => ({ id, path: ['rules', id] })),
-    ...(config.ignore ?? []).map(({ rule }, i) => ({ id: rule, path: ['ignore', i, 'rule'] })),
-  ];
-  const unknownRules = namedRules
-    .filter(({ id }) => !ruleIds.includes(id))
-    .map(({ id, path }) => ({ path, message: `unknown rule "${id}"`, misspelt: { typed: id, valid: ruleIds } }));
-  const lockedLinks = [...(config.files ?? []).entries()]
-    .filter(([, file]) => file.link && file.lock)
-    .map(([i]) => ({
-      path: ['files', i, 'link'],
-      message: "a locked entry can't be a link, since its flag would land on the repo's file",
-      remedy: 'Remove "link" or "lock".',
-    }));
-  return [...unknownRules, ...lockedLinks];
 }
