@@ -1,5 +1,5 @@
 import { lockRefusals } from '../deploy/lock-guards';
-import { Operator, Refused, type Execution } from '../deploy/operator';
+import { Refused, type Execution, type Operator } from '../deploy/operator';
 import type { Plan } from '../deploy/plan';
 import type { Report } from '../engine/doctor';
 import { pendingRestarts } from '../engine/restarts';
