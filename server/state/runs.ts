@@ -90,7 +90,9 @@ const JOURNAL = fields({
   mayRelock: flag,
 });
 
-const stagesEach = ({ run, stagingDirectories }: Journal): boolean => run.changes.length === stagingDirectories.length;
+/** A script's run lists what was backed up, and stages nothing. */
+const stagesEach = ({ run, stagingDirectories }: Journal): boolean =>
+  run.kind === 'script' || run.changes.length === stagingDirectories.length;
 
 export function journalFile(machine: Machine): string {
   return `${stateDirectory(machine)}/journal.json`;

@@ -122,3 +122,13 @@ test('--force backs up the file that a linked dest leads to', () => {
   host.cli('deploy', '--force');
   expect(host.hasBackupWith('# my own')).toBe(true);
 });
+
+test('a deploy that was killed after a backup, while the script ran, does not block the next', () => {
+  const host = watchedHost('[ ! -f "$HOME/stop" ] || { kill -9 $PPID; exit; }');
+  host.write('~/.agent/scripts/old.sh', '# only on the host\n');
+  host.write('~/stop', '');
+  expect(host.cli('deploy').status).toBeNull();
+  host.remove('~/stop');
+  expect(host.cli('deploy')).toMatchObject({ status: 0, stderr: '' });
+  expect(host.hasBackupWith('# only on the host')).toBe(true);
+});
