@@ -3,7 +3,7 @@ import { beforeAll, expect, it } from 'vitest';
 import { Host } from '../support/host';
 import { describeWith } from '../support/prerequisites';
 import { Editor } from './support/editor';
-import { eventually, type Workbench } from './support/workbench';
+import { appears, eventually, type Workbench } from './support/workbench';
 
 const LAUNCHER = '~/.local/bin/driftlock';
 
@@ -36,13 +36,18 @@ describeWith(['vscode'], 'from a repo with no map to guarded agents', () => {
   });
 
   it('leads from the welcome text to the walkthrough', async () => {
+    // A narrow editor hides a step's page.
+    await window.page.setViewportSize({ width: 1500, height: 800 });
     await window.run('View: Show Driftlock');
     await welcome().getByText('Get started').click();
     await eventually(() => window.page.locator('.getting-started-step .step-title').allInnerTexts()).toHaveLength(4);
     expect(await window.page.locator('.tab.active').innerText()).not.toContain('VS Code');
-    // A narrow editor hides a step's page.
-    await window.page.setViewportSize({ width: 1500, height: 800 });
-    await window.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame').getByText('The map').waitFor();
+    // VS Code may leave the first page blank until a step is chosen.
+    const page = window.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+    await eventually(async () => {
+      for (const step of [1, 0]) await window.page.locator('.getting-started-step .step-title').nth(step).click();
+      return appears(page.getByText('The map'));
+    }).toBe(true);
     await window.capture('walkthrough');
   });
 

@@ -58,8 +58,12 @@ export class Workbench {
 
   /** Presses one of the buttons that a row shows under the pointer. */
   async act(label: string, action: string): Promise<void> {
-    await this.row(label).hover();
-    await this.row(label).getByRole('button', { name: action }).click();
+    // A redraw can move the row from under the pointer.
+    const button = this.row(label).getByRole('button', { name: action });
+    await eventually(async () => {
+      await this.row(label).hover();
+      return button.click({ timeout: 3000 }).then(() => true);
+    }).toBe(true);
   }
 
   /** The text of each editor that matches, such as `.merge-editor .result`. */
@@ -114,8 +118,10 @@ export class Workbench {
     await this.page.mouse.up();
   }
 
-  async choose(label: string): Promise<void> {
-    await this.choice(label).click();
+  async choose(label: string, timeout?: number): Promise<void> {
+    await this.choice(label).click({ timeout });
+    // Left where it is, the pointer raises a hover that covers the next list.
+    await this.page.mouse.move(0, 0);
   }
 
   async answer(text: string): Promise<void> {
@@ -148,7 +154,7 @@ export class Workbench {
     return this.page.locator('.quick-input-list .monaco-list-row', { has: exactLabel }).first();
   }
 
-  /** Asks again until the row is there: an open palette does not learn of commands that arrive later. */
+  /** Asks until it has chosen: a palette does not learn of later commands, and closes when an editor takes the focus. */
   private async search(query: string, label: string): Promise<void> {
     const input = this.page.locator('.quick-input-box input');
     const offered = async () => {
@@ -156,14 +162,14 @@ export class Workbench {
       await this.page.keyboard.press('F1');
       if (!(await appears(input))) return false;
       await input.fill(query);
-      return appears(this.choice(label));
+      await this.choose(label, 5000);
+      return true;
     };
     await expect.poll(offered, { ...PATIENCE, message: `${label} is offered` }).toBe(true);
-    await this.choose(label);
   }
 }
 
-function appears(locator: Locator): Promise<boolean> {
+export function appears(locator: Locator): Promise<boolean> {
   return locator.waitFor({ timeout: 3000 }).then(
     () => true,
     () => false,
