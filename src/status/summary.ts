@@ -10,7 +10,7 @@ export interface Summary {
 }
 
 const ICONS = { unlocked: 'unlock', deploying: 'sync~spin', unknown: 'question', locked: 'lock' };
-const MOST_URGENT_FIRST = ['unlocked', 'deploying', 'unknown', 'locked'] as const;
+const MAX_URGENT_FIRST = ['unlocked', 'deploying', 'unknown', 'locked'] as const;
 
 /** What the status bar says of all the repos, or nothing where it is hidden. */
 export function summarize(server: ServerState, repos: RepoStatus[]): Summary | undefined {
@@ -18,7 +18,7 @@ export function summarize(server: ServerState, repos: RepoStatus[]): Summary | u
   if (repos.length === 0) return undefined;
   if (server === 'starting') return { icon: ICONS.unknown, words: 'unknown' };
 
-  const state = MOST_URGENT_FIRST.find((candidate) => repos.some((repo) => stateOf(repo) === candidate));
+  const state = MAX_URGENT_FIRST.find((candidate) => repos.some((repo) => stateOf(repo) === candidate));
   const drifted = repos.reduce((sum, repo) => sum + repo.drifted, 0);
   const alarm = alarmFor(repos.filter((repo) => !repo.deploying));
   const stale = repos.reduce((sum, repo) => sum + repo.stale.length, 0);

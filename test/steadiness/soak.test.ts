@@ -13,7 +13,7 @@ const SEED = Number(process.env.DRIFTLOCK_SOAK_SEED ?? 1);
 const SEVERITIES = [undefined, 'error', 'warning', 'info'];
 /** Code is still being loaded and compiled until then. */
 const WARM_UP = 0.25;
-const MOST_GROWTH = 6 << 20;
+const MAX_GROWTH = 6 << 20;
 
 async function liveBytes({ server }: LspClient): Promise<number> {
   server.kill('SIGUSR2');
@@ -63,7 +63,7 @@ describeWith(['immutable-flags'], 'a server on a host that keeps changing', () =
         `${made.length} changes, ${rules.size} rules seen; live MiB by quarter: ${memory.map((bytes) => (bytes / 2 ** 20).toFixed(1)).join(', ')}`,
       );
       expect(rules.size).toBeGreaterThan(10);
-      expect(memory.at(-1)! - memory[0]).toBeLessThan(MOST_GROWTH);
+      expect(memory.at(-1)! - memory[0]).toBeLessThan(MAX_GROWTH);
     },
   );
 });

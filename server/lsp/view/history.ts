@@ -4,7 +4,7 @@ import { auditFile, readAudit, type AuditEntry } from '../../state/audit';
 import { count, shortCommit } from '../../text/words';
 import type { Content, Section } from './sections';
 
-const MOST_RUNS = 50;
+const MAX_RUNS = 50;
 const TITLES: Partial<Record<string, string>> = {
   deploy: 'Deploy',
   rollback: 'Rollback',
@@ -19,7 +19,7 @@ export function recentRuns({ facts: { root }, inspection: { machine, checkout } 
   return checkout.disk.derive(auditFile(machine), `runs:${root}`, () =>
     (attempt(() => readAudit(machine)).value ?? [])
       .filter(({ repo, action }) => repo === root && TITLES[action] !== undefined)
-      .slice(-MOST_RUNS)
+      .slice(-MAX_RUNS)
       .reverse(),
   );
 }

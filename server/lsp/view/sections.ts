@@ -29,7 +29,7 @@ export interface Section {
   items: () => Item[];
 }
 
-const MOST_SHOWN_AT_ONCE = 20;
+const MAX_SHOWN_AT_ONCE = 20;
 const MENDING: Record<State, RowAction[]> = {
   conflict: ['compare', 'merge'],
   edited: ['compare', 'adopt'],
@@ -61,7 +61,7 @@ export function sectionsOf(root: string, report: Report): Section[] {
 }
 
 function heading(label: string, look: Look, size: number, isDue: boolean): Content {
-  return { label, look, description: size.toLocaleString('en'), expanded: isDue && size <= MOST_SHOWN_AT_ONCE };
+  return { label, look, description: size.toLocaleString('en'), expanded: isDue && size <= MAX_SHOWN_AT_ONCE };
 }
 
 function stateSections(examined: Examined): Section[] {
