@@ -1,5 +1,4 @@
 import type { Copy } from '../drift/model';
-import { readLastDeploys } from '../drift/records';
 import type { Examined } from '../engine/doctor';
 import { locksOf, type Inspection } from '../engine/inspector';
 import type { Disk } from '../host/disk';
@@ -8,9 +7,9 @@ import { CONFIG_FILE } from '../map/config/config-file';
 import { expand } from '../map/expand';
 import type { Declaration, Entry } from '../map/model';
 import type { Facts } from '../rules/facts';
-import type { RecordRow } from '../state/record';
 import { groupBy } from '../text/collections';
 import { isWithin } from '../text/paths';
+import { holds, type Position } from '../text/place';
 import { linesOf, type MapLine } from './map-text/lines';
 
 const indexes = new WeakMap<Examined, RepoIndex>();
@@ -30,7 +29,6 @@ export class RepoIndex {
   private bySource: Map<string, Copy[]> | undefined;
   private byFile: Map<string | undefined, Declaration[]> | undefined;
   private readonly lines = new Map<string, MapLine[]>();
-  private lastDeploys: ReturnType<typeof readLastDeploys> | undefined;
 
   constructor(
     readonly inspection: Inspection,
@@ -66,6 +64,16 @@ export class RepoIndex {
     return lines;
   }
 
+  lineAt(file: string, position: Position): MapLine | undefined {
+    const all = this.declarationsByFile().get(file) ?? [];
+    // A script's declaration spans its call, so its other lines need not be read.
+    const near = all.filter(
+      ({ origin, declaredAt }) => origin === 'config' || (declaredAt?.range && holds(declaredAt.range, position)),
+    );
+    const lines = this.lines.get(file) ?? linesOf(near, this.disk.text(file).value ?? '');
+    return lines.find(({ range }) => holds(range, position));
+  }
+
   /** What a line declares, whether or not this host checks it. */
   entriesOn({ declarations }: MapLine): Entry[] {
     const view = { root: this.root, disk: this.disk, files: this.inspection.checkout.tracked };
@@ -94,12 +102,6 @@ export class RepoIndex {
   /** Repo-relative; undefined for a path outside of the repo. */
   sourceAt(file: string): string | undefined {
     return file !== this.root && isWithin(this.root, file) ? file.slice(this.root.length + 1) : undefined;
-  }
-
-  lastDeployOf(dest: string): RecordRow | undefined {
-    const { machine, map } = this.inspection;
-    this.lastDeploys ??= readLastDeploys(this.disk, machine, map.deployHome);
-    return this.lastDeploys(dest);
   }
 
   private declarationsByFile(): Map<string | undefined, Declaration[]> {

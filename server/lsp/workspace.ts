@@ -31,6 +31,8 @@ export class Workspace {
   private readonly open = new Map<string, OpenFile>();
   /** In an untrusted workspace, by URI. They stay until the next version of the text has been linted. */
   private readonly linted = new Map<string, Finding[]>();
+  /** The versions of open files that the reports take in. */
+  private readonly reported = new WeakSet<OpenFile>();
   private hasWarned = false;
   private pendingFolderChanges = Promise.resolve();
   private readonly agentFiles: OpenAgentFiles;
@@ -58,7 +60,9 @@ export class Workspace {
     if (text === undefined) this.linted.delete(uri);
     this.agentFiles.update({ uri, path, real }, text);
     if (isOpenOrClose) this.publishFindings();
-    this.lintIfUntrusted(this.open.get(uri));
+    const file = this.open.get(uri);
+    this.lintIfUntrusted(file);
+    if (file) void this.settled().then(() => this.reported.add(file));
   }
 
   noteSaved(uri: string): void {
@@ -86,6 +90,11 @@ export class Workspace {
 
   openFile(uri: string): OpenFile | undefined {
     return this.open.get(uri);
+  }
+
+  isReported(uri: string): boolean {
+    const file = this.open.get(uri);
+    return file !== undefined && this.reported.has(file);
   }
 
   uriNamer(): (file: string) => string {

@@ -33,6 +33,8 @@ describe('hover', () => {
     );
     host.commitChange();
     await expect.poll(() => hover(editor, SCRIPT, 'scripts/heart')).toContain('1 commit behind');
+    host.cli('deploy', '--builtin');
+    await expect.poll(() => hover(editor, SCRIPT, '"ops/heart')).toContain(host.git('rev-parse', '--short=8', 'HEAD'));
     expect(await hover(editor, SCRIPT, '"ops/dash')).toContain('Optional, and not deployed on this host');
     expect(await hover(editor, SCRIPT, 'set -euo')).toBeUndefined();
     expect(await hover(editor, SOURCE, 'import')).toBeUndefined();

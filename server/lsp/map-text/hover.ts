@@ -4,13 +4,14 @@ import { isDrifted } from '../../engine/inspector';
 import type { Entry } from '../../map/model';
 import { holds, type Position } from '../../text/place';
 import { codeSpan, count, shortCommit } from '../../text/words';
+import { lastDeployOf } from '../last-deploys';
 import type { RepoIndex } from '../repo-index';
 import { LOCK_WORDS, stateInWords, tallyStates } from '../state-words';
 
 const MAX_LISTED = 8;
 
 export function hoverAt(repo: RepoIndex, file: string, position: Position): Hover | undefined {
-  const line = repo.linesIn(file).find(({ range }) => holds(range, position));
+  const line = repo.lineAt(file, position);
   if (!line) return undefined;
   const entries = repo.entriesOn(line);
   const [first] = entries;
@@ -54,7 +55,7 @@ function whyUnchecked({ inspection: { map } }: RepoIndex, { dest, role }: Entry)
 }
 
 function lastDeploy(repo: RepoIndex, { entry }: Copy): string {
-  const { at, commit, sha256 } = repo.lastDeployOf(entry.dest) ?? {};
+  const { at, commit, sha256 } = lastDeployOf(repo.inspection, entry.dest) ?? {};
   if (!at || (commit ?? sha256) === undefined) return 'not on record';
   // Swedish spells a local time as ISO 8601 does.
   const time = new Date(at).toLocaleString('sv', { dateStyle: 'short', timeStyle: 'short' });

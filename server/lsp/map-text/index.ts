@@ -30,7 +30,8 @@ export function serveMapText(
 
   /** For an answer with places in it, which must be those of the text as it is now. Other files never wait. */
   const onceSettled = async <T>(...[document, answer]: Parameters<typeof inMapFile<T>>): Promise<T | undefined> => {
-    if (workspace.repos().length === 0 || inMapFile(document, () => true)) await workspace.settled();
+    const mayBeMap = workspace.repos().length === 0 || inMapFile(document, () => true);
+    if (mayBeMap && !workspace.isReported(document.uri)) await workspace.settled();
     return inMapFile(document, answer);
   };
 

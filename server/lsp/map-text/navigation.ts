@@ -14,7 +14,7 @@ const MAX_DEFINITIONS = 100;
 
 /** A word that stands for a folder or for each turn of a loop leads to all of its files. */
 export function definitionsAt(repo: RepoIndex, file: string, position: Position): Jump[] {
-  const line = repo.linesIn(file).find(({ range }) => holds(range, position));
+  const line = repo.lineAt(file, position);
   const jumps = line ? jumpsFrom(repo, line, repo.entriesOn(line)) : [];
   return jumps.filter(({ from }) => holds(from, position)).slice(0, MAX_DEFINITIONS);
 }

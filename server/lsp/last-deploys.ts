@@ -1,0 +1,18 @@
+import { readLastDeploys } from '../drift/records';
+import { STATE_FILES } from '../drift/script-state';
+import type { Inspection } from '../engine/inspector';
+import type { Disk } from '../host/disk';
+import { recordFile, type RecordRow } from '../state/record';
+
+const kept = new WeakMap<Disk, { version: string; lookUp: ReturnType<typeof readLastDeploys> }>();
+
+/** A look at a host in sync reads no record, so the disk would forget them between two hovers. */
+export function lastDeployOf({ checkout: { disk }, machine, map }: Inspection, dest: string): RecordRow | undefined {
+  const scripts = map.deployHome
+    ? [STATE_FILES.manifest, STATE_FILES.commit].map((name) => `${map.deployHome}/${name}`)
+    : [];
+  const version = JSON.stringify([recordFile(machine), ...scripts].map((file) => disk.stat(disk.real(file))));
+  if (kept.get(disk)?.version !== version)
+    kept.set(disk, { version, lookUp: readLastDeploys(disk, machine, map.deployHome) });
+  return kept.get(disk)?.lookUp(dest);
+}
