@@ -67,7 +67,7 @@ describeWith(['vscode'], 'the Driftlock view', () => {
   });
 
   it('shows the history, and rolls back only what it showed', async () => {
-    await window.row('History').click();
+    await window.expand('History');
     await eventually(async () => (await window.rows()).slice(-2)).toEqual([
       expect.stringMatching(/^Clean/),
       expect.stringMatching(/^Deploy.*1 change/),
@@ -99,7 +99,7 @@ describeWith(['vscode'], 'the Driftlock view', () => {
     await eventually(window.rows).toEqual(
       expect.arrayContaining(['Locks0 of 1 locked', 'Services1', `${ODD_NAME}~/live`]),
     );
-    await window.row('Services').click();
+    await window.expand('Services');
     await eventually(() => window.tooltipOf(window.row(ODD_NAME).locator('.label-name'))).toBe(
       `~/live/${ODD_NAME}, the copy of ${ODD_NAME}, is missing.`,
     );
@@ -107,6 +107,7 @@ describeWith(['vscode'], 'the Driftlock view', () => {
 
     await window.act('Locks', 'Lock Now');
     expect(await window.finishTask()).toContain('driftlock-view-lock is not installed');
+    await window.expand('Services');
     await window.act('gateway', 'Restart Service');
     await eventually(() => editor.host.run('ls', editor.host.home)).toContain('restarted');
     await window.run('Terminal: Kill All Terminals');
@@ -117,10 +118,10 @@ describeWith(['vscode'], 'the Driftlock view', () => {
     editor.host.configure({ files: [{ source: 'jobs/', dest: '~/jobs/' }] });
     editor.host.commit();
     await eventually(window.rows).toContain('Missing451');
-    if ((await window.row('Missing').getAttribute('aria-expanded')) === 'false') await window.row('Missing').click();
-    await window.row('jobs').click();
-    await window.row('many').click();
-    await window.row('510.txt … 549.txt').click();
+    await window.expand('Missing');
+    await window.expand('jobs');
+    await window.expand('many');
+    await window.expand('510.txt … 549.txt');
     await eventually(window.rows).toEqual(
       expect.arrayContaining(['few10', '110.txt … 309.txt200', '510.txt~/jobs/many']),
     );

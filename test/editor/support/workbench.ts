@@ -56,6 +56,16 @@ export class Workbench {
     return this.page.locator('.customview-tree .monaco-list-row', { has: this.page.getByText(label, { exact: true }) });
   }
 
+  /** A click that meets a redraw is lost. */
+  async expand(label: string): Promise<void> {
+    const isOpen = async () => (await this.row(label).getAttribute('aria-expanded')) === 'true';
+    await eventually(async () => {
+      if (!(await isOpen())) await this.row(label).click();
+      await this.page.waitForTimeout(700);
+      return isOpen();
+    }).toBe(true);
+  }
+
   /** Presses one of the buttons that a row shows under the pointer. */
   async act(label: string, action: string): Promise<void> {
     // A redraw can move the row from under the pointer.
