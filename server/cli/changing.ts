@@ -1,4 +1,4 @@
-import type { Effects } from '../deploy/context';
+import type { Effects } from '../deploy/effects';
 import { hostLocks } from '../deploy/locks';
 import { Operator } from '../deploy/operator';
 import { whileInterruptible } from '../host/interrupt';

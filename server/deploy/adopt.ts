@@ -8,7 +8,7 @@ import { blobId, readBlobs, readTree } from '../host/git/objects';
 import { replaceFile } from '../host/writes';
 import { writeAdoption } from '../state/write-adoption';
 import { isWithin } from '../text/paths';
-import type { Effects } from './context';
+import type { Effects } from './effects';
 import { Refused } from './operator';
 
 export type Adoption = 'unchanged' | 'copied' | 'merged' | 'conflicts';

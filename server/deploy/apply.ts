@@ -4,7 +4,7 @@ import { attempt } from '../host/files';
 import { runFile, type Journal, type Run } from '../state/runs';
 import { unique } from '../text/collections';
 import { messageOf } from '../text/words';
-import type { Effects } from './context';
+import type { Effects } from './effects';
 import { closeJournal, openJournal, prune, saveRun } from './history';
 import { isInTheWayOf, lockAll, relock, unlock, type Locks } from './locks';
 import { withoutPayload, type PlannedChange } from './plan';

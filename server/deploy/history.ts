@@ -6,7 +6,7 @@ import { backupFile, journalFile, readRun, runDirectory, runFile, runIds, runsDi
 import type { FinishedRun, Journal } from '../state/runs';
 import { toStored } from '../state/stored';
 import { groupBy, unique } from '../text/collections';
-import type { Effects } from './context';
+import type { Effects } from './effects';
 
 type Means = Pick<Effects, 'machine' | 'writes'>;
 

@@ -9,7 +9,7 @@ import { nextRunId, readJournal, runDirectory, type Run } from '../state/runs';
 import type { Refusal } from '../text/refusal';
 import { apply, type Outcome } from './apply';
 import { bookkeeping } from './bookkeeping';
-import type { Effects } from './context';
+import type { Effects } from './effects';
 import { wouldLockRepo } from './lock-guards';
 import { lockSettings, relock, withLeftoverFlags } from './locks';
 import type { PlannedChange } from './plan';

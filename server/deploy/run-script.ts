@@ -2,7 +2,7 @@ import { STATE_FILES } from '../drift/script-state';
 import type { Inspection } from '../engine/inspector';
 import { runInTerminal, type CommandLine } from '../host/run';
 import { nextRunId, type Change, type Journal, type Run } from '../state/runs';
-import type { Effects } from './context';
+import type { Effects } from './effects';
 import { closeJournal, openJournal, prune, saveRun } from './history';
 import { lockSettings } from './locks';
 import { backUp } from './staging';

@@ -3,7 +3,7 @@ import { lstat } from '../host/files';
 import type { Machine } from '../host/machine';
 import { backupFile, runDirectory, runsDirectory, type Journal, type Run } from '../state/runs';
 import { unique } from '../text/collections';
-import type { Effects } from './context';
+import type { Effects } from './effects';
 import { copyOccupant, isSame, occupantOf } from './occupant';
 import { writePayload } from './payload';
 import type { PlannedChange } from './plan';

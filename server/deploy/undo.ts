@@ -3,7 +3,7 @@ import { attempt, lstat, sameInode } from '../host/files';
 import { audit } from '../state/audit';
 import { backupFile, readRun, runDirectory, type Journal } from '../state/runs';
 import { unique } from '../text/collections';
-import type { Effects } from './context';
+import type { Effects } from './effects';
 import { closeJournal, saveRun } from './history';
 import { isInTheWayOf, relock, unlock, type Locks } from './locks';
 import { copyOccupant, isSame, occupantOf } from './occupant';
