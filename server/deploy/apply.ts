@@ -1,16 +1,17 @@
-import path from 'node:path';
 import { Disk } from '../host/disk';
 import { attempt } from '../host/files';
-import { runFile, type Journal, type Run } from '../state/runs';
+import { runFile, type Change, type Run } from '../state/runs';
 import { unique } from '../text/collections';
+import { parentOf } from '../text/paths';
 import { messageOf } from '../text/words';
 import type { Effects } from './effects';
 import { closeJournal, openJournal, prune, saveRun } from './history';
 import { isInTheWayOf, lockAll, relock, unlock, type Locks } from './locks';
 import { withoutPayload, type PlannedChange } from './plan';
-import { journalFor, slotsOf, stage } from './staging';
+import { journalFor, slotsOf, type NewTree, type Slots } from './slots';
+import { stage } from './staging';
 import { ChangedMeanwhile, inParallel, naming, stopIfInterrupted } from './steps';
-import { swapIn } from './swap';
+import { placeTree, swapIn } from './swap';
 import { undo } from './undo';
 
 export type Outcome =
@@ -38,14 +39,15 @@ export async function apply(work: Work, effects: Effects): Promise<Outcome> {
   // What we unlock we lock again, come what may.
   const mayRelock = work.mayLock.before || inTheWay.length > 0;
   const journal = journalFor({ ...work.run, changes: changes.map(withoutPayload) }, locks.settings, mayRelock);
+  const slots = slotsOf(journal);
 
   let unlockedMs: number | undefined;
   try {
     await openJournal(journal, effects);
-    await stage(journal, changes, effects);
+    await stage(journal.run, changes, slots, effects);
     const unlockedAt = performance.now();
     if (inTheWay.length > 0) await unlock(locks, inTheWay);
-    await swapAll(journal, effects);
+    await swapAll(changes, slots, effects);
     if (inTheWay.length > 0 || work.mayLock.after) {
       const { unlocked, cause } = await (inTheWay.length > 0 ? lockAll(locks) : relock(locks));
       // A target that had no flag before is the bootstrap case: it is reported, and undoes nothing.
@@ -54,9 +56,7 @@ export async function apply(work: Work, effects: Effects): Promise<Outcome> {
     }
     if (inTheWay.length > 0) unlockedMs = performance.now() - unlockedAt;
 
-    const parents = unique(
-      [...changes.map(({ dest }) => dest), ...journal.newDirectories].map((file) => path.dirname(file)),
-    );
+    const parents = unique([...changes.map(({ dest }) => dest), ...journal.newDirectories].map(parentOf));
     await inParallel(parents, effects.interrupt, (directory) =>
       naming(directory, () => writes.syncDirectory(directory)),
     );
@@ -80,14 +80,34 @@ export async function apply(work: Work, effects: Effects): Promise<Outcome> {
   return { ok: true, unlockedMs };
 }
 
-async function swapAll(journal: Journal, { writes, interrupt }: Effects): Promise<void> {
-  for (const directory of journal.newDirectories)
-    await naming(directory, () => writes.makeDirectory(directory, 'default'));
+async function swapAll(
+  changes: readonly Change[],
+  slots: readonly Slots[],
+  { writes, interrupt }: Effects,
+): Promise<void> {
   const disk = new Disk();
-  for (const [index, change] of journal.run.changes.entries()) {
-    if (index % CHANGES_BETWEEN_SIGNAL_CHECKS === 0) await stopIfInterrupted(interrupt);
+  const swap = (dest: string, step: () => void | Promise<void>): Promise<void> => {
     // A parent that has become a link since the plan could lead anywhere, the repo included.
-    if (disk.physical(change.dest) !== change.dest) throw new ChangedMeanwhile(change.dest);
-    await naming(change.dest, () => swapIn(writes, change, slotsOf(journal, index)));
+    if (disk.physical(dest) !== dest) throw new ChangedMeanwhile(dest);
+    return naming(dest, step);
+  };
+  const placed = new Set<NewTree | undefined>();
+  await stopIfInterrupted(interrupt);
+  for (const tree of unique(slots.map(({ tree }) => tree))) {
+    if (!tree) continue;
+    await swap(tree.directory, () => {
+      if (placeTree(writes, tree)) placed.add(tree);
+    });
+  }
+
+  let swapped = 0;
+  for (const [index, change] of changes.entries()) {
+    const own = slots[index] as Slots;
+    if (placed.has(own.tree)) continue;
+    if (++swapped % CHANGES_BETWEEN_SIGNAL_CHECKS === 0) await stopIfInterrupted(interrupt);
+    await swap(change.dest, () => {
+      if (own.tree) writes.makeDirectory(parentOf(change.dest), 'default');
+      return swapIn(writes, change, own);
+    });
   }
 }

@@ -1,9 +1,10 @@
 import { sha256 } from '../drift/content';
-import { parseManifest, STATE_FILES } from '../drift/script-state';
+import { parseManifestRow, STATE_FILES } from '../drift/script-state';
 import type { Inspection } from '../engine/inspector';
 import { lstat, readBytes } from '../host/files';
 import { readRecord, recordFile } from '../state/record';
 import { toStored } from '../state/stored';
+import { collect } from '../text/collections';
 import { decode } from '../text/decode';
 import { isWithin } from '../text/paths';
 import { ABSENT } from './occupant';
@@ -22,7 +23,7 @@ export function bookkeeping(
 ): PlannedChange[] {
   const { machine, checkout, map } = inspection;
   const { disk } = checkout;
-  const rows = new Map(changes.flatMap(({ records }) => records ?? []));
+  const rows = new Map(collect(changes, ({ records }) => records ?? []));
   const books: PlannedChange[] = [];
   const rewrite = (file: string, revise: (text: string) => string | Buffer, modeIfNew?: number): void => {
     const dest = disk.real(file);
@@ -33,21 +34,19 @@ export function bookkeeping(
       isWithin(checkout.repo.root, dest) !== isWithin(checkout.repo.root, file)
     )
       return;
-    const payload: Payload = {
-      kind: 'file',
-      bytes: Buffer.from(revise(old ? decode(old) : '')),
-      mode: old ? mode : (modeIfNew ?? 0),
-    };
-    if (old?.equals(payload.bytes)) return;
+    const bytes = Buffer.from(revise(old ? decode(old) : ''));
+    if (old?.equals(bytes)) return;
+    const payload: Payload = { kind: 'file', pieces: [bytes], mode: old ? mode : (modeIfNew ?? 0) };
     const before = old ? { kind: 'file' as const, sha256: sha256(old), mode } : ABSENT;
     books.push({ action: 'record', dest, before, after: occupantFor(payload), precious: false, payload });
   };
 
   if (rows.size > 0) {
     const at = Date.now();
-    const revised = Object.fromEntries([...rows].map(([dest, row]) => [dest, row && { ...row, at }]));
+    const dests = readRecord(machine);
+    for (const [dest, row] of rows) dests[dest] = row && { sha256: row.sha256, commit: row.commit, at };
     const replaced = revisedReplaced(inspection, rows.keys(), at);
-    rewrite(recordFile(machine), () => toStored({ dests: { ...readRecord(machine), ...revised }, replaced }), 0o600);
+    rewrite(recordFile(machine), () => toStored({ dests, replaced }), 0o600);
   }
   if (map.deployHome === undefined) return books;
 
@@ -73,19 +72,18 @@ function revisedManifest(
   for (const { dest, origin, header, editable } of map.entries) {
     if (origin === 'script' || header === 'required' || editable) spellings.set(disk.physical(dest), dest);
   }
-  const kept = text.split('\n').filter((line) => {
-    const [dest] = parseManifest(line)[0] ?? [];
-    if (dest === undefined || !rows.has(disk.physical(dest))) return line !== '';
-    spellings.set(disk.physical(dest), dest);
+  const lines = text.split('\n').filter((line) => {
+    const dest = parseManifestRow(line)?.[0];
+    const physical = dest && disk.physical(dest);
+    if (!physical || !rows.has(physical)) return line !== '';
+    spellings.set(physical, dest);
     return false;
   });
-  const added = [...rows].flatMap(([dest, row]) => {
+  rows.forEach((row, dest) => {
     const spelling = spellings.get(dest);
-    return spelling === undefined || spelling.includes('\n') || row?.sha256 === undefined
-      ? []
-      : `${spelling}=${row.sha256}`;
+    if (spelling?.includes('\n') === false && row?.sha256 !== undefined) lines.push(`${spelling}=${row.sha256}`);
   });
-  return [...kept, ...added].map((line) => `${line}\n`).join('');
+  return lines.map((line) => `${line}\n`).join('');
 }
 
 function revisedEnforcerStamp(text: string, changes: readonly PlannedChange[]): string {

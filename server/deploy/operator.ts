@@ -131,6 +131,7 @@ export class Operator {
       mayLock: { before: mayLock([]), after: mayLock(planned) },
     };
     const outcome = await apply(work, this.effects);
+    for (const { dest } of changes) disk.cache.forget(dest);
     const backups = outcome.ok && planned.some(({ precious }) => precious) ? runDirectory(machine, id) : undefined;
     const detail = outcome.ok ? undefined : outcome.failure;
     if (planned.length > 0)

@@ -1,11 +1,12 @@
 import { sha256 } from '../drift/content';
 import type { FileTraits, Writes } from '../host/writes';
 import type { Occupant } from '../state/runs';
+import { joinBriefly } from '../text/join-briefly';
 import { copyOccupant, directoryOf, isSame, occupantOf } from './occupant';
 
 /** What to put at a dest. */
 export type Payload =
-  | { kind: 'file'; bytes: Buffer; mode: number }
+  | { kind: 'file'; pieces: readonly Buffer[]; mode: number }
   | { kind: 'link'; target: string }
   | { kind: 'directory'; children: Map<string, Payload> }
   /** A backup, or the dest itself. It must still hold what `is` says. */
@@ -16,7 +17,7 @@ const DIRECTORY_MODE = 0o755;
 export function occupantFor(payload: Payload): Occupant {
   switch (payload.kind) {
     case 'file':
-      return { kind: 'file', sha256: sha256(payload.bytes), mode: payload.mode };
+      return { kind: 'file', sha256: sha256(joinBriefly(payload.pieces)), mode: payload.mode };
     case 'link':
       return payload;
     case 'directory':
@@ -54,7 +55,7 @@ export async function writePayload(
 ): Promise<void> {
   switch (payload.kind) {
     case 'file':
-      return writes.writeFile(to, payload.bytes, { mode: payload.mode, owner });
+      return writes.writeFile(to, joinBriefly(payload.pieces), { mode: payload.mode, owner });
     case 'link':
       writes.symlink(payload.target, to);
       return;

@@ -1,7 +1,7 @@
-import path from 'node:path';
 import type { Copy } from '../drift/model';
 import type { Disk } from '../host/disk';
 import { sameInode } from '../host/files';
+import { parentOf } from '../text/paths';
 
 /** What must be replaced to deploy a copy: its dest, a parent that links into the repo, or a file where a parent belongs. */
 export function placeOf(disk: Disk, { entry, verdict }: Copy): string {
@@ -15,7 +15,7 @@ export function isSharedFile(disk: Disk, root: string, { entry, stat }: Copy): b
 }
 
 function fileInTheWay(disk: Disk, dest: string): string | undefined {
-  const parent = path.dirname(dest);
+  const parent = parentOf(dest);
   const { kind } = disk.stat(disk.real(parent));
   if (kind === 'absent') return fileInTheWay(disk, parent);
   return kind === 'file' || kind === 'special' ? parent : undefined;

@@ -4,13 +4,14 @@ import type { Copy, DeployRecords } from '../drift/model';
 import { wantedMode } from '../drift/modes';
 import type { Examined, Report } from '../engine/doctor';
 import type { Disk } from '../host/disk';
+import { isSameVersion, lstat } from '../host/files';
 import type { Entry } from '../map/model';
 import type { Action, Occupant } from '../state/runs';
 import { groupBy } from '../text/collections';
-import { isWithin } from '../text/paths';
+import { isNormal, isWithin } from '../text/paths';
 import { count, listSome } from '../text/words';
 import { MAX_DEPLOY_BYTES, readContents } from './contents';
-import { isSame, occupantOf } from './occupant';
+import { ABSENT, isSame, occupantOf } from './occupant';
 import { directoryWith, occupantFor, type Payload } from './payload';
 import { isSharedFile, placeOf } from './places';
 import type { Plan, PlannedChange } from './plan';
@@ -51,9 +52,15 @@ export async function planBuiltin(
     const message = `These sources hold more than the limit of ${MAX_DEPLOY_BYTES >> 30} GiB for one deploy.`;
     return { ...plan, refusals: [...plan.refusals, { message, remedy: 'Deploy them in parts, by path.' }] };
   }
-  plan.changes = [...groupBy(payloads, ([copy]) => placeOf(disk, copy)).values()].flatMap(
-    (group) => changeFor(examined, group, records) ?? [],
-  );
+  groupBy(payloads, ([copy]) => placeOf(disk, copy)).forEach((group, place) => {
+    const change = changeFor(examined, place, group, records);
+    if (!change) return;
+    plan.changes.push(change);
+    if (hasMovedOn(group[0][0], change)) {
+      const message = `${examined.facts.show(place)} changed while the plan was made.`;
+      plan.refusals.push({ dest: place, message, remedy: 'Deploy again.' });
+    }
+  });
   for (const change of plan.changes.filter(({ after }) => after.kind === 'directory'))
     reviewConversion(examined, change, request, plan);
   if (request.chosen) return plan;
@@ -68,6 +75,11 @@ export async function planBuiltin(
     refusals: plan.refusals,
     notes: [...plan.notes, ...cleaning.notes],
   };
+}
+
+/** The verdict, and so what may be overwritten, is of the file as it was before `change` read it. */
+function hasMovedOn({ stat }: Copy, { dest, before }: PlannedChange): boolean {
+  return before.kind === 'file' && stat.kind === 'file' && !isSameVersion(stat, lstat(dest));
 }
 
 /** A directory of copies takes the place of a link or a file. */
@@ -103,7 +115,7 @@ async function payloadsFor(examined: Examined, writes: readonly Write[]): Promis
     contents &&
     writes.map(({ copy, treatment }): [Copy, Payload] => {
       const { entry, stat, verdict } = copy;
-      const source = path.join(root, entry.source);
+      const source = isNormal(entry.source) ? `${root}/${entry.source}` : path.join(root, entry.source);
       const content = contents.get(copy);
       if (!content) return [copy, { kind: 'link', target: source }];
       const mode = wantedMode(
@@ -111,26 +123,28 @@ async function payloadsFor(examined: Examined, writes: readonly Write[]): Promis
         content.executable,
         stat.kind === 'file' && verdict.state !== 'linked' ? stat.mode : undefined,
       );
-      return [copy, { kind: 'file', bytes: treatment.header ? stamp(content.bytes, source) : content.bytes, mode }];
+      return [copy, { kind: 'file', pieces: treatment.header ? stamp(content.bytes, source) : [content.bytes], mode }];
     })
   );
 }
 
 function changeFor(
   { inspection, facts }: Examined,
+  place: string,
   group: readonly [Copy, Payload][],
   records: DeployRecords,
 ): PlannedChange | undefined {
   const { disk } = inspection.checkout;
   const [copy, own] = group[0] as [Copy, Payload];
-  const place = placeOf(disk, copy);
   const dest = disk.physical(place);
   const isParent = place !== copy.entry.dest;
   const members = (isParent ? group : []).map(
     ([{ entry }, payload]) => [path.relative(place, entry.dest), payload] as const,
   );
   const payload = isParent ? directoryWith(members) : own;
-  const [before, after] = [occupantOf(dest), occupantFor(payload)];
+  // What has come there since the copy was judged is not ours to replace, and fails the run.
+  const before = !isParent && copy.stat.kind === 'absent' ? ABSENT : occupantOf(dest);
+  const after = occupantFor(payload);
   const isShared = isSharedFile(disk, facts.root, copy);
   if (isSame(before, after) && !isShared) return undefined;
 

@@ -15,10 +15,12 @@ export function mapRefusals({ facts: { map, show } }: Examined): Refusal[] {
 }
 
 /** Why a deploy must not write over this copy. */
-export function copyRefusal({ facts }: Examined, { entry, verdict }: Copy, force: boolean): Refusal | undefined {
+export function copyRefusal({ facts }: Examined, copy: Copy, force: boolean): Refusal | undefined {
+  const { entry, verdict } = copy;
   const { dest } = entry;
-  const name = facts.show(dest);
   const unsafe = facts.map.unsafe.get(entry);
+  if (unsafe === undefined && isHeldByGit(copy)) return undefined;
+  const name = facts.show(dest);
   if (unsafe !== undefined)
     return { dest, message: `${name} ${unsafe}, and must not be a dest.`, remedy: 'Remove its entry.' };
   if (verdict.state === 'wrong-type' && verdict.found === 'special file') {

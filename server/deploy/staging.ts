@@ -1,60 +1,42 @@
-import path from 'node:path';
 import { lstat } from '../host/files';
 import type { Machine } from '../host/machine';
-import { backupFile, runDirectory, runsDirectory, type Journal, type Run } from '../state/runs';
-import { unique } from '../text/collections';
+import { backupFile, runDirectory, runsDirectory, type Run } from '../state/runs';
+import { groupBy, unique } from '../text/collections';
+import { parentOf } from '../text/paths';
 import type { Effects } from './effects';
 import { copyOccupant, isSame, occupantOf } from './occupant';
 import { writePayload } from './payload';
 import type { PlannedChange } from './plan';
+import type { Slots } from './slots';
 import { ChangedMeanwhile, inParallel, naming } from './steps';
 
-/**
- * Each change is staged in the nearest parent that exists and is no lock target: on the dest's file system, so that a
- * rename places it, and writable while the locks are still on.
- */
-export function journalFor(run: Run, locks: Journal['locks'], mayRelock: boolean): Journal {
-  const targets = new Set(locks.targets);
-  const missing = new Set<string>();
-  const hosts = new Map<string, string>();
-  const hostOf = (directory: string): string => {
-    let host = hosts.get(directory);
-    if (host === undefined) {
-      const isMissing = lstat(directory).kind === 'absent';
-      if (isMissing) missing.add(directory);
-      host = (isMissing || targets.has(directory)) && directory !== '/' ? hostOf(path.dirname(directory)) : directory;
-      hosts.set(directory, host);
-    }
-    return host;
-  };
-  const stagingDirectories = run.changes.map(({ dest }) =>
-    path.join(hostOf(path.dirname(dest)), `.driftlock-${run.id}`),
-  );
-  return { run, stagingDirectories, newDirectories: [...missing].sort().reverse(), locks, mayRelock };
-}
-
-/** Where a change's new occupant waits, and where its old one is held until the run is over. */
-export function slotsOf({ stagingDirectories }: Journal, index: number): { staged: string; held: string } {
-  const slot = `${stagingDirectories[index]}/${index}`;
-  return { staged: `${slot}.new`, held: `${slot}.old` };
-}
-
 /** Writes every new occupant and every backup, durably. No dest is touched. */
-export async function stage(journal: Journal, changes: readonly PlannedChange[], effects: Effects): Promise<void> {
+export async function stage(
+  run: Run,
+  changes: readonly PlannedChange[],
+  slots: readonly Slots[],
+  effects: Effects,
+): Promise<void> {
   const { machine, writes, onProgress } = effects;
-  const directories = unique(journal.stagingDirectories);
-  for (const directory of directories)
-    await naming(path.dirname(directory), () => writes.makeDirectory(directory, 'private'));
+  for (const directory of unique(slots.map(({ held }) => parentOf(held))))
+    await naming(parentOf(directory), () => writes.makeDirectory(directory, 'private'));
+  // Syncing a new file may write its directory too, which those of one wave then share.
+  const byDirectory = groupBy(changes.keys(), (index) => parentOf(slots[index]?.staged ?? ''));
+  for (const [directory, [first]] of byDirectory) {
+    const { tree } = slots[first] as Slots;
+    if (tree) await naming(tree.directory, () => writes.makeDirectory(directory, 'default'));
+  }
   let done = 0;
-  await inParallel(changes, effects.interrupt, async ({ dest, before, payload }, index) => {
-    await naming(dest, async () => {
+  await inParallel([...byDirectory.values()].flat(), effects.interrupt, (index) => {
+    const { dest, before, payload } = changes[index] as PlannedChange;
+    return naming(dest, async () => {
       const owner = before.kind === 'file' ? ownerToKeep(machine, dest) : undefined;
-      if (payload) await writePayload(writes, payload, slotsOf(journal, index).staged, owner);
-      await backUp(journal.run, index, effects);
+      if (payload) await writePayload(writes, payload, (slots[index] as Slots).staged, owner);
+      if ('mode' in before) await backUp(run, index, effects);
+      onProgress?.(++done, changes.length);
     });
-    onProgress?.(++done, changes.length);
   });
-  const holders = [runDirectory(machine, journal.run.id), runsDirectory(machine)];
+  const holders = [runDirectory(machine, run.id), runsDirectory(machine)];
   await inParallel(holders, effects.interrupt, (directory) => writes.syncDirectory(directory));
 }
 

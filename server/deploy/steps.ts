@@ -32,14 +32,16 @@ export async function inParallel<T>(
   work: (item: T, index: number) => Promise<void>,
 ): Promise<void> {
   const failures: unknown[] = [];
-  let next = 0;
-  const worker = async (): Promise<void> => {
-    while (next < items.length && failures.length === 0 && !interrupt?.aborted) {
-      const index = next++;
-      await work(items[index] as T, index).catch((error: unknown) => failures.push(error));
-    }
-  };
-  await Promise.all(Array.from({ length: WIDTH }, worker));
+  let earlier: Promise<unknown> | undefined;
+  // In waves, each written while the one before is synced. One by one, each new file would wait for a sync.
+  for (let start = 0; start < items.length && failures.length === 0 && !interrupt?.aborted; start += WIDTH) {
+    const wave = items
+      .slice(start, start + WIDTH)
+      .map((item, offset) => work(item, start + offset).catch((error: unknown) => failures.push(error)));
+    await earlier;
+    earlier = Promise.all(wave);
+  }
+  await earlier;
   if (failures.length > 0) throw failures[0];
   if (interrupt) await stopIfInterrupted(interrupt);
 }

@@ -4,12 +4,8 @@ import { attempt, lstat, sameInode } from '../host/files';
 import type { Writes } from '../host/writes';
 import type { Change } from '../state/runs';
 import { copyOccupant, isSame, occupantOf } from './occupant';
+import type { NewTree, Slots } from './slots';
 import { ChangedMeanwhile } from './steps';
-
-export interface Slots {
-  staged: string;
-  held: string;
-}
 
 /**
  * Puts one change in place. The old file is held by a second name and checked after the rename, so an edit that lands
@@ -33,6 +29,19 @@ export async function swapIn(writes: Writes, { dest, before, after }: Change, { 
   }
   if (after.kind !== 'absent') writes.rename(staged, dest);
   if (!isSame(occupantOf(held), before)) throw new ChangedMeanwhile(dest);
+}
+
+/** False where someone else has made that directory meanwhile. What is staged for it must then be placed one by one. */
+export function placeTree(writes: Writes, { directory, staged }: NewTree): boolean {
+  // A rename replaces an empty directory, and fails on all else.
+  if (lstat(directory).kind !== 'absent') return false;
+  try {
+    writes.rename(staged, directory);
+    return true;
+  } catch (error) {
+    if (lstat(directory).kind === 'absent') throw error;
+    return false;
+  }
 }
 
 /** Unlike a rename, a hard link fails on a file that has appeared meanwhile. */

@@ -1,13 +1,13 @@
 import path from 'node:path';
 import { attempt, lstat, sameInode } from '../host/files';
 import { audit } from '../state/audit';
-import { backupFile, readRun, runDirectory, type Journal } from '../state/runs';
+import { backupFile, readRun, runDirectory, type Journal, type Run } from '../state/runs';
 import { unique } from '../text/collections';
 import type { Effects } from './effects';
 import { closeJournal, saveRun } from './history';
 import { isInTheWayOf, relock, unlock, type Locks } from './locks';
 import { copyOccupant, isSame, occupantOf } from './occupant';
-import { slotsOf } from './staging';
+import { slotsOf, type Slots } from './slots';
 import { inParallel } from './steps';
 import { needsUndoing, swapBack } from './swap';
 
@@ -18,7 +18,8 @@ import { needsUndoing, swapBack } from './swap';
 export async function undo(journal: Journal, effects: Effects, locks: Locks): Promise<void> {
   const { machine, writes } = effects;
   const { run, mayRelock } = journal;
-  const steps = run.changes.map((change, index) => ({ change, index, slots: slotsOf(journal, index) })).reverse();
+  const allSlots = slotsOf(journal);
+  const steps = run.changes.map((change, index) => ({ change, slots: allSlots[index] as Slots })).reverse();
   const standing = steps.filter(({ change, slots }) => needsUndoing(change, slots));
   // A second name of a locked file can't be removed either.
   const twinned = steps.filter(({ change, slots }) =>
@@ -34,7 +35,7 @@ export async function undo(journal: Journal, effects: Effects, locks: Locks): Pr
     const parents = unique(standing.map(({ change }) => path.dirname(change.dest)));
     await inParallel(parents, undefined, (directory) => writes.syncDirectory(directory));
 
-    const kept = await keepWhatIsNotBack(journal, effects);
+    const kept = await keepWhatIsNotBack(run, allSlots, effects);
     for (const directory of unique(journal.stagingDirectories)) writes.remove(directory);
     for (const directory of journal.newDirectories)
       if (lstat(directory).kind === 'directory') writes.removeIfEmpty(directory);
@@ -70,15 +71,15 @@ export async function recover(journal: Journal, effects: Effects): Promise<Recov
 }
 
 /** Where a dest was edited after we replaced it, what we replaced exists only with us. Tells whether there is any such. */
-async function keepWhatIsNotBack(journal: Journal, { machine, writes }: Effects): Promise<boolean> {
+async function keepWhatIsNotBack(run: Run, slots: readonly Slots[], { machine, writes }: Effects): Promise<boolean> {
   let kept = false;
-  for (const [index, change] of journal.run.changes.entries()) {
-    const { held } = slotsOf(journal, index);
+  for (const [index, change] of run.changes.entries()) {
+    const { held } = slots[index] as Slots;
     const old = attempt(() => occupantOf(held)).value;
     if (!old || !('mode' in old) || change.action === 'record') continue;
     if (isSame(old, attempt(() => occupantOf(change.dest)).value ?? change.after)) continue;
     kept = change.precious = true;
-    const late = `${backupFile(machine, journal.run, index)}.late`;
+    const late = `${backupFile(machine, run, index)}.late`;
     if (!isSame(old, change.before) && lstat(late).kind === 'absent') await copyOccupant(writes, held, late);
   }
   return kept;

@@ -46,6 +46,7 @@ export function contentOf(
         const body = stripHeader && content.header ? stripInPlace(bytes, content.header) : bytes;
         if (isWhole) content.id = blobId(algorithm, body);
         else large = blobHash(algorithm, size - (bytes.length - body.length)).update(body);
+        if (isWhole && !stripHeader) disk.shelf?.offer(content.id, body);
         content.isLfsPointer = size < 2048 && body.toString('latin1', 0, LFS_POINTER.length) === LFS_POINTER;
       });
       if (large) content.id = large.digest('hex');

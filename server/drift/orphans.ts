@@ -2,6 +2,7 @@ import picomatch from 'picomatch';
 import type { Disk } from '../host/disk';
 import { sameInode } from '../host/files';
 import type { DeployMap, OrphanDirectory } from '../map/model';
+import { isStagingDirectory } from '../state/runs';
 import { isWithin } from '../text/paths';
 
 export interface OrphanScan {
@@ -41,7 +42,7 @@ export function findOrphans(disk: Disk, root: string, map: DeployMap): OrphanSca
         const file = `${top}${below}/${name}`;
         if (owned.has(file) || NEVER_ENTERED.has(name) || isWithin(root, file)) continue;
         const { kind } = disk.stat(file);
-        if (kind === 'directory') walk(`${below}/${name}`);
+        if (kind === 'directory' && !isStagingDirectory(file)) walk(`${below}/${name}`);
         if (kind !== 'file' || !counts(`${below}/${name}`.slice(1)) || isOwnedByOtherName(file)) continue;
         // Two orphan directories may overlap.
         owned.add(file);

@@ -26,12 +26,22 @@ export function readScriptRecord(disk: Disk, deployHome: string): ScriptRecord {
   };
 }
 
+type ManifestRow = [dest: string, sha256: string];
+
 /** Rows of `dest=sha256`, oldest first. */
-export function parseManifest(text: string): [dest: string, sha256: string][] {
-  return text.split('\n').flatMap((row): [string, string][] => {
-    const [, dest, sha256] = /^(\/.*)=([\da-f]{64})$/i.exec(row.trim()) ?? [];
-    return dest && sha256 ? [[dest.replace(/\/{2,}/g, '/'), sha256.toLowerCase()]] : [];
-  });
+export function parseManifest(text: string): ManifestRow[] {
+  return text
+    .split('\n')
+    .map(parseManifestRow)
+    .filter((row) => row !== undefined);
+}
+
+export function parseManifestRow(line: string): ManifestRow | undefined {
+  const row = line.trim();
+  const end = row.lastIndexOf('=');
+  const sha256 = row.slice(end + 1).toLowerCase();
+  if (!row.startsWith('/') || !/^[\da-f]{64}$/.test(sha256)) return undefined;
+  return [row.slice(0, end).replace(/\/{2,}/g, '/'), sha256];
 }
 
 const MARKER_FRESH_MS = 15 * 60_000;

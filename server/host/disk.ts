@@ -1,5 +1,6 @@
 import path from 'node:path';
 import { decode } from '../text/decode';
+import type { BlobShelf } from './blob-shelf';
 import { attempt, lstat, readBytes, readDirectory, readLink, type Attempt, type Stat } from './files';
 import { StatCache, type Known } from './stat-cache';
 
@@ -33,6 +34,8 @@ const SPARE_NAMES = 1000;
  */
 export class Disk {
   readonly cache = new StatCache(lstat);
+  /** Set by a command that will want the bytes of the sources that it hashes. */
+  shelf: BlobShelf | undefined;
   private readonly unsaved = new Map<string, string>();
   private readonly parents = new Map<string, Parent>();
   private readonly names = new Map<string, Name>();

@@ -56,6 +56,11 @@ export function sameInode(a: Stat, b: Stat): boolean {
   return a.inode !== 0 && a.inode === b.inode && a.device === b.device;
 }
 
+/** Of one path. False proves a change; true makes it unlikely, and is never evidence that content is equal. */
+export function isSameVersion(a: Stat, b: Stat): boolean {
+  return a.inode === b.inode && a.size === b.size && a.modifiedAt === b.modifiedAt && a.changedAt === b.changedAt;
+}
+
 // Without O_NONBLOCK, a FIFO put in place after our lstat would hang the open.
 export const READ_FLAGS = fs.constants.O_RDONLY | fs.constants.O_NONBLOCK;
 export const CHUNK_BYTES = 1 << 20;

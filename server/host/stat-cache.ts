@@ -1,5 +1,5 @@
 import path from 'node:path';
-import type { Stat } from './files';
+import { isSameVersion, type Stat } from './files';
 
 export interface Known {
   stat: Stat;
@@ -69,9 +69,7 @@ export class StatCache {
     const [then, now] = [known.stat, this.lstat(file)];
     const sameFile = then.kind === now.kind && then.inode === now.inode && then.device === now.device;
     // A directory that was only passed through, such as /tmp, may change all the time without mattering.
-    const sameContent =
-      (then.kind === 'directory' && !known.derived) ||
-      (!known.racy && then.size === now.size && then.modifiedAt === now.modifiedAt && then.changedAt === now.changedAt);
+    const sameContent = (then.kind === 'directory' && !known.derived) || (!known.racy && isSameVersion(then, now));
     return !(sameFile && then.mode === now.mode && sameContent) && this.forget(file);
   }
 

@@ -18,7 +18,7 @@ export interface FileTraits {
 export interface Writes {
   /** With its parents. The mode is exact for a private directory, and left to the umask otherwise. */
   makeDirectory(directory: string, visibility: 'private' | 'default'): void;
-  /** Creates a new file, and resolves once its bytes are durable. */
+  /** Creates a new file. It is done with `content` when it returns, and resolves once the bytes are durable. */
   writeFile(file: string, content: Uint8Array, traits: FileTraits): Promise<void>;
   /** Copies a file in bounded memory, as durably. */
   copyFile(from: string, to: string, traits: FileTraits): Promise<void>;
@@ -84,8 +84,8 @@ async function finish(handle: number, { mode, owner }: FileTraits, content?: Uin
     if (content) fs.writeFileSync(handle, content);
     if (owner) fs.fchownSync(handle, owner.uid, owner.gid);
     fs.fchmodSync(handle, mode);
-    // Lets a batch be written first: creating a file waits for any sync that is under way.
-    await new Promise(setImmediate);
+    // Lets the rest of a wave be written first.
+    await Promise.resolve();
     await fsync(handle);
   } finally {
     fs.closeSync(handle);

@@ -24,9 +24,11 @@ export function mayBeShell(file: string): boolean {
   return /(\.(ba)?sh|(^|\/)[^./]+)$/.test(file) && !SAMPLE_DIRECTORY.test(file);
 }
 
+const MAP_WORDS = ['register', 'TARGETS'].map((word) => Buffer.from(word));
+
 /** Most files hold neither word, and need no decoding. */
 export function mayHoldMap(content: Buffer): boolean {
-  return content.includes('register') || content.includes('TARGETS');
+  return MAP_WORDS.some((word) => content.includes(word));
 }
 
 export function scanShell(file: string, text: string | undefined): ShellScan {

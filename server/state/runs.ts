@@ -71,7 +71,8 @@ const CHANGE = fields({
   recorded: optional(fields({ sha256: optional(text), commit: optional(text) })),
 });
 const isRunId: Shape = (id) => typeof id === 'string' && /^\d{6}-[^/\0]*$/.test(id);
-const isStagingDirectory: Shape = (path) => absolutePath(path) && /\/\.driftlock-\d{6}-[^/]*$/.test(path as string);
+export const isStagingDirectory: Shape = (path) =>
+  absolutePath(path) && /\/\.driftlock-\d{6}-[^/]*$/.test(path as string);
 const RUN = {
   id: isRunId,
   kind: text,

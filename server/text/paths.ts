@@ -11,6 +11,11 @@ export function isNormal(path: string): boolean {
   return !/\/\/|(^|\/)\.\.?(\/|$)/.test(path);
 }
 
+/** `path.dirname` for a path that is absolute and normalised, at a fraction of its cost. */
+export function parentOf(path: string): string {
+  return path.slice(0, path.lastIndexOf('/')) || '/';
+}
+
 export function expandTilde(path: string, home: string): string {
   return path === '~' || path.startsWith('~/') ? home + path.slice(1) : path;
 }

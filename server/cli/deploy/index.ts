@@ -1,7 +1,9 @@
 import { scriptCommand } from '../../deploy/command';
+import { expectToReadContents } from '../../deploy/contents';
 import type { DeployFlags } from '../../deploy/plan-script';
 import { inspectIfSettled } from '../../deploy/settled';
 import { Inspector } from '../../engine/inspector';
+import { compileSparingly } from '../../host/jit';
 import type { DeployMap } from '../../map/model';
 import { awaitsRestart } from '../../state/sightings';
 import { count } from '../../text/words';
@@ -14,10 +16,13 @@ export interface DeployOptions extends DeployFlags {
 }
 
 export async function deploy(context: Context, paths: string[], options: DeployOptions): Promise<ExitCode> {
+  const mayRunScript = !options.builtin && paths.length === 0;
   const commandFor = (map: DeployMap): ReturnType<typeof scriptCommand> =>
-    options.builtin || paths.length > 0 ? undefined : scriptCommand(map);
+    mayRunScript ? scriptCommand(map) : undefined;
 
   const inspector = new Inspector(context.directory, context.machine);
+  expectToReadContents(inspector.disk);
+  compileSparingly();
   const mapped =
     paths.length > 0 || options.dryRun ? undefined : await inspector.readMaps('read').catch(() => undefined);
   const settled = mapped?.map.exists && !commandFor(mapped.map) && (await inspectIfSettled(inspector, mapped));
@@ -42,8 +47,8 @@ export async function deploy(context: Context, paths: string[], options: DeployO
 
   const { changing } = await import('../changing');
   return changing({ ...context, inspector }, options.dryRun ?? false, async (operator, narrator) => {
-    inspector.disk.cache.sweep(Infinity);
-    const command = commandFor((await requireMaps(operator.doctor.inspector)).map);
+    if (mayRunScript) inspector.disk.cache.sweep(Infinity);
+    const command = mayRunScript && scriptCommand((await requireMaps(inspector)).map);
     return command
       ? (await import('./by-script')).deployByScript(operator, narrator, command, options)
       : (await import('./builtin')).deployBuiltin(operator, narrator, paths, options);

@@ -54,12 +54,24 @@ describeWith(['sudo-namespace'], 'a handled failure leaves all old and locked', 
 
   test.each([
     ['edited just before its rename', 'renameSync', '~/.agent/bin/edited.sh'],
-    ['made just before it is placed', 'linkSync', '~/.agent/bin/new/job.py'],
+    ['made just before it is placed', 'linkSync', '~/.agent/hooks/post-merge'],
+    ['made a file just before a directory is placed', 'renameSync', '~/.agent/bin/new'],
   ])('a dest that is %s is not lost', async (_, step, dest) => {
     const host = await hostWithPendingChanges();
     const before = snapshot(host);
     expect(withFault(host, 'edit', step, DEPLOY, dest)).toMatchObject({ struck: true, status: 1 });
     expect(snapshot(host)).toEqual({ ...before, [dest.slice(2)]: expect.stringContaining('at the last moment') });
+    expect(looseEnds(host)).toEqual([]);
+  });
+
+  test('a new directory that someone else makes at the last moment keeps their files, and gets ours', async () => {
+    const host = await hostWithPendingChanges();
+    expect(withFault(host, 'fill', 'renameSync', DEPLOY, '~/.agent/bin/new')).toMatchObject({
+      struck: true,
+      status: 0,
+    });
+    expect(host.read('~/.agent/bin/new/theirs.txt')).toContain('at the last moment');
+    expect(host.read('~/.agent/bin/new/job.py')).toContain('# new');
     expect(looseEnds(host)).toEqual([]);
   });
 });

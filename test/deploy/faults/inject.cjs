@@ -3,7 +3,7 @@ const childProcess = require('node:child_process');
 const fs = require('node:fs');
 
 const { FAULT, FAULT_STEP, FAULT_PATH } = process.env;
-const { appendFileSync, writeSync } = fs;
+const { appendFileSync, mkdirSync, writeSync } = fs;
 let steps = 0;
 let isNested = false;
 
@@ -16,6 +16,10 @@ function step(name, args) {
   writeSync(2, `fault at ${name}\n`);
   if (FAULT.startsWith('SIG')) process.kill(process.pid, FAULT);
   if (FAULT === 'edit') appendFileSync(FAULT_PATH, '# at the last moment\n');
+  if (FAULT === 'fill') {
+    mkdirSync(FAULT_PATH);
+    appendFileSync(`${FAULT_PATH}/theirs.txt`, '# at the last moment\n');
+  }
   return FAULT.startsWith('E');
 }
 

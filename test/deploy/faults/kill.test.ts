@@ -53,9 +53,24 @@ describeWith(['sudo-namespace'], 'after SIGKILL', () => {
     },
   );
 
+  test('what was staged is no orphan, and a like file that someone else then makes is not undone', async () => {
+    const host = await hostWithPendingChanges();
+    host.cli(...DEPLOY);
+    const deployed = host.read('~/.agent/bin/new/job.py');
+    host.cli('rollback');
+    host.remove('~/.agent/bin/new');
+    expect(withFault(host, 'SIGKILL', 'renameSync', DEPLOY, '~/.agent/bin/new').struck).toBe(true);
+    const orphans = host.json('doctor').findings.filter(({ rule }) => rule === 'drift/orphan');
+    expect(orphans.map(({ dest }) => dest)).toEqual([host.path('~/.agent/bin/stray.sh')]);
+
+    host.write('~/.agent/bin/new/job.py', deployed, 0o644);
+    expect(host.json('doctor', '--fix').fixes.done[0]).toContain('Undid an interrupted deploy');
+    expect([host.read('~/.agent/bin/new/job.py'), looseEnds(host)]).toEqual([deployed, []]);
+  });
+
   test('an edit made before the recovery survives it, and so does what was replaced', async () => {
     const host = await hostWithPendingChanges();
-    withFault(host, 'SIGKILL', 'linkSync', DEPLOY, '~/.agent/bin/new/job.py');
+    withFault(host, 'SIGKILL', 'renameSync', DEPLOY, '~/.agent/bin/linked.sh');
     host.append('~/.agent/bin/edited.sh', '# after the crash\n');
     expect(host.json('doctor', '--fix').fixes.done[0]).toContain('Undid an interrupted deploy');
     expect(host.read('~/.agent/bin/edited.sh')).toContain('# after the crash');
