@@ -8,7 +8,7 @@ import { isSameVersion, lstat } from '../host/files';
 import type { Entry } from '../map/model';
 import type { Action, Occupant } from '../state/runs';
 import { groupBy } from '../text/collections';
-import { isNormal, isWithin } from '../text/paths';
+import { isWithin } from '../text/paths';
 import { count, listSome } from '../text/words';
 import { MAX_DEPLOY_BYTES, readContents } from './contents';
 import { ABSENT, isSame, occupantOf } from './occupant';
@@ -115,15 +115,14 @@ async function payloadsFor(examined: Examined, writes: readonly Write[]): Promis
     contents &&
     writes.map(({ copy, treatment }): [Copy, Payload] => {
       const { entry, stat, verdict } = copy;
-      const source = isNormal(entry.source) ? `${root}/${entry.source}` : path.join(root, entry.source);
       const content = contents.get(copy);
-      if (!content) return [copy, { kind: 'link', target: source }];
+      if (!content) return [copy, { kind: 'link', target: path.join(root, entry.source) }];
       const mode = wantedMode(
         entry,
         content.executable,
         stat.kind === 'file' && verdict.state !== 'linked' ? stat.mode : undefined,
       );
-      return [copy, { kind: 'file', pieces: treatment.header ? stamp(content.bytes, source) : [content.bytes], mode }];
+      return [copy, { kind: 'file', pieces: treatment.header ? stamp(content.bytes, `${root}/${entry.source}`) : [content.bytes], mode }];
     })
   );
 }

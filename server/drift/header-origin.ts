@@ -14,7 +14,7 @@ export function headerNeeds({ script }: DeployMap, copies: readonly Copy[]): (en
 export type HeaderOrigin = { isRight: true } | { isRight: false; checkout?: string };
 
 export function originOf(named: string, source: string, root: string, home: string, disk: Disk): HeaderOrigin {
-  if (named === `${root}/${source}` || named === source) return { isRight: true };
+  if (named === disk.join(root, source) || named === source) return { isRight: true };
   const file = path.resolve(root, expandTilde(named.trim(), home));
   if (disk.physical(file) === disk.physical(path.join(root, source))) return { isRight: true };
   if (!file.endsWith(`/${source}`)) return { isRight: false };

@@ -82,7 +82,7 @@ function readSource(checkout: Checkout, name: string): Source {
   const unsupported = unsupportedKind(committed);
   if (unsupported) return sourceAs('clean', unsupported);
 
-  const file = disk.real(`${repo.root}/${tracked}`);
+  const file = disk.real(disk.join(repo.root, tracked));
   const { kind, error } = disk.stat(file);
   // The source of a link entry.
   if (kind === 'directory' && files.below(tracked).length > 0) return sourceAs('clean');

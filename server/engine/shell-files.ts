@@ -13,7 +13,7 @@ export interface ShellFile {
 
 /** A tracked file that may be the register script or the helper, as it is in the working tree or the editor. */
 export function readShellFile({ disk, repo }: Checkout, source: string): ShellFile {
-  const file = `${repo.root}/${source}`;
+  const file = disk.join(repo.root, source);
   return disk.derive(file, 'shell', (path, { kind, size }) => {
     const isReadable = kind === 'file' && size <= MAX_TEXT_BYTES;
     const unsaved = disk.unsavedText(file);

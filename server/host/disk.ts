@@ -39,6 +39,7 @@ export class Disk {
   private readonly unsaved = new Map<string, string>();
   private readonly parents = new Map<string, Parent>();
   private readonly names = new Map<string, Name>();
+  private readonly joined = new Map<string, Map<string, string>>();
   private pass = 0;
   private reads: Map<string, Read> | undefined;
 
@@ -48,8 +49,18 @@ export class Disk {
     if (this.names.size > 2 * this.cache.size + SPARE_NAMES) {
       this.names.clear();
       this.parents.clear();
+      this.joined.clear();
     }
     this.cache.beginPass();
+  }
+
+  /** `directory/relative`, as the same string each time. A new one takes longer to look up than all else in a pass. */
+  join(directory: string, relative: string): string {
+    let below = this.joined.get(directory);
+    if (!below) this.joined.set(directory, (below = new Map<string, string>()));
+    let file = below.get(relative);
+    if (file === undefined) below.set(relative, (file = [directory, relative].join('/')));
+    return file;
   }
 
   /** Does not follow a final link. */

@@ -27,6 +27,11 @@ function tidy(file: string): string {
   return isNormal(file) ? file : path.normalize(file);
 }
 
+/** A path that is a slice of its script is slow to hash and compare, and keeps that version of the script in memory. */
+function detached(file: string): string {
+  return Buffer.from(file).toString();
+}
+
 function entryOf(declaration: Declaration, source: string, dest: string): Entry {
   const wanted = declaration.header ?? !isRootCopy({ dest, installer: declaration.installer });
   const header = wanted && !declaration.link && /\.(py|sh)$/.test(dest) ? 'required' : 'none';
@@ -34,8 +39,8 @@ function entryOf(declaration: Declaration, source: string, dest: string): Entry 
     declaration;
   // Spelt out, since a spread gives each of thousands of entries a shape of its own, and slows every reader.
   return {
-    source,
-    dest,
+    source: detached(source),
+    dest: detached(dest),
     origin,
     declaredAt,
     sourceAt,

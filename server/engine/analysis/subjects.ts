@@ -46,7 +46,7 @@ export function subjectsOf(inspection: Inspection, parts: readonly Part[], open:
   return collect([...bySource.keys(), ...unique(others).filter((source) => !bySource.has(source))], (source) => {
     if (/^(\/|\.\.\/|\.git\/)/.test(source)) return [];
     const entries: readonly Entry[] = bySource.get(source) ?? [];
-    const file = `${repo.root}/${source}`;
+    const file = disk.join(repo.root, source);
     const language = languageOnDisk(disk, file, [source, ...entries.map(({ dest }) => dest)]);
     const isHelper = source === map.helper.source;
     const applies: Record<Part, boolean> = {

@@ -11,11 +11,14 @@ export type Tree = ReadonlyMap<string, TreeItem>;
 
 export async function readTree(git: Git, commit: string): Promise<Tree> {
   const tree = new Map<string, TreeItem>();
-  for (const row of await git.fields(['ls-tree', '-rz', '--full-tree', commit])) {
-    const tab = row.indexOf('\t');
-    const mode = row.slice(0, 6);
-    tree.set(row.slice(tab + 1), {
-      id: row.slice(row.lastIndexOf(' ', tab) + 1, tab),
+  const listing = await git.bytes(['ls-tree', '-rz', '--full-tree', commit]);
+  const rows = listing.toString('latin1');
+  for (let start = 0, end; (end = rows.indexOf('\0', start)) !== -1; start = end + 1) {
+    const tab = rows.indexOf('\t', start);
+    const mode = rows.slice(start, start + 6);
+    // Decoded one by one: V8 is slow to compare slices of a longer string, and these are compared all the time.
+    tree.set(listing.toString('utf8', tab + 1, end), {
+      id: listing.toString('latin1', rows.indexOf(' ', start + 7) + 1, tab),
       kind: mode === '120000' ? 'link' : mode === '160000' ? 'submodule' : 'file',
       executable: mode === '100755',
     });
