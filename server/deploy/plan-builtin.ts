@@ -122,7 +122,14 @@ async function payloadsFor(examined: Examined, writes: readonly Write[]): Promis
         content.executable,
         stat.kind === 'file' && verdict.state !== 'linked' ? stat.mode : undefined,
       );
-      return [copy, { kind: 'file', pieces: treatment.header ? stamp(content.bytes, `${root}/${entry.source}`) : [content.bytes], mode }];
+      return [
+        copy,
+        {
+          kind: 'file',
+          pieces: treatment.header ? stamp(content.bytes, `${root}/${entry.source}`) : [content.bytes],
+          mode,
+        },
+      ];
     })
   );
 }

@@ -1,29 +1,27 @@
 import path from 'node:path';
 import type { Entry } from '../map/model';
 import { groupBy, type NonEmpty } from '../text/collections';
+import { parentOf } from '../text/paths';
 import type { FileTree } from './model';
+
+interface Index {
+  byModuleName: Map<string, NonEmpty<Entry>>;
+  directories: Set<string>;
+  directoryNames: Set<string>;
+}
 
 /** The host as the map will have it. Renames are in, and whatever else lies about is not. */
 export class Layout implements FileTree {
   private readonly byDest: Map<string, NonEmpty<Entry>>;
-  private readonly byModuleName: Map<string, NonEmpty<Entry>>;
-  private readonly directories = new Set<string>();
-  private readonly directoryNames = new Set<string>();
+  /** Made when an import first needs it. */
+  private index: Index | undefined;
 
   /** `physical` follows the links among a path's parents. */
   constructor(
-    entries: readonly Entry[],
+    private readonly entries: readonly Entry[],
     readonly physical: (file: string) => string,
   ) {
     this.byDest = groupBy(entries, ({ dest }) => physical(dest));
-    this.byModuleName = groupBy(entries, ({ dest }) => moduleNameOf(dest) ?? '');
-    const files = [...this.byDest.keys(), ...entries.map(({ dest }) => dest)];
-    for (const parent of new Set(files.map((file) => file.slice(0, file.lastIndexOf('/'))))) {
-      for (let at = parent; !this.directories.has(at); at = path.dirname(at)) {
-        this.directories.add(at);
-        this.directoryNames.add(path.basename(at));
-      }
-    }
   }
 
   entriesAt(file: string): readonly Entry[] {
@@ -35,16 +33,29 @@ export class Layout implements FileTree {
   }
 
   hasDirectory(directory: string): boolean {
-    return this.directories.has(path.dirname(this.physical(`${directory}/-`)));
+    return this.indexed().directories.has(path.dirname(this.physical(`${directory}/-`)));
   }
 
   modulesNamed(name: string): readonly Entry[] {
-    return this.byModuleName.get(name) ?? [];
+    return this.indexed().byModuleName.get(name) ?? [];
   }
 
   /** Spares the search for most imports, which name nothing of ours. */
   mayHold(name: string): boolean {
-    return this.byModuleName.has(name) || this.directoryNames.has(name);
+    const { byModuleName, directoryNames } = this.indexed();
+    return byModuleName.has(name) || directoryNames.has(name);
+  }
+
+  private indexed(): Index {
+    if (this.index) return this.index;
+    const directories = new Set<string>();
+    for (const file of [...this.byDest.keys(), ...this.entries.map(({ dest }) => dest)])
+      for (let at = parentOf(file); !directories.has(at); at = parentOf(at)) directories.add(at);
+    return (this.index = {
+      byModuleName: groupBy(this.entries, ({ dest }) => moduleNameOf(dest) ?? ''),
+      directories,
+      directoryNames: new Set([...directories].map((directory) => path.basename(directory))),
+    });
   }
 }
 
