@@ -11,13 +11,13 @@ export const withoutSecretlintExtras: Plugin = {
   },
 };
 
-/** A bundle for one command leaves out the others, which `commands.ts` would load only if they were called. */
-export function onlyCommand(module: string): Plugin {
+/** A bundle for some commands leaves out the others, which `commands.ts` would load only if they were called. */
+export function onlyCommands(...modules: string[]): Plugin {
   return {
     name: 'only-command',
     setup(bundler) {
       bundler.onResolve({ filter: /^\.\// }, ({ kind, importer, path }) =>
-        kind === 'dynamic-import' && importer.endsWith('/cli/commands.ts') && path !== module
+        kind === 'dynamic-import' && importer.endsWith('/cli/commands.ts') && !modules.includes(path)
           ? { external: true }
           : undefined,
       );

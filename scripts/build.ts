@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { build, type BuildOptions, type Plugin } from 'esbuild';
 import { PARSER_FILES } from '../server/host/python-parser';
-import { mcpSdkApart, onlyCommand, sharedBuiltins, withoutMcpExtras, withoutSecretlintExtras } from './build-plugins';
+import { mcpSdkApart, onlyCommands, sharedBuiltins, withoutMcpExtras, withoutSecretlintExtras } from './build-plugins';
 
 const shared: BuildOptions = {
   bundle: true,
@@ -46,7 +46,7 @@ Promise.all([
     banner: { js: '#!/usr/bin/env node' },
   }),
   buildCli('server/cli/main.ts', 'dist/main.js'),
-  buildCli('server/cli/main.ts', 'dist/doctor.js', onlyCommand('./doctor')),
+  buildCli('server/cli/main.ts', 'dist/doctor-deploy.js', onlyCommands('./doctor', './deploy')),
   buildCli('server/cli/status-main.ts', 'dist/status.js'),
   buildCli('server/cli/hook-main.ts', 'dist/hook.js', sharedBuiltins),
   build({

@@ -70,7 +70,7 @@ function deployAgainstChezmoi(host: Host, map: string): Row {
     ...command(host, 'deploy', '--builtin'),
     prepare: () => empty('~/.agent/scripts', '~/.local/state/driftlock'),
   };
-  return ratio(label, 5, ours, {
+  return ratio(label, 11, ours, {
     run: () => chezmoi(host, 'apply'),
     prepare: () => empty('~/chezmoi', '~/.config/chezmoi'),
   });

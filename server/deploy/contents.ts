@@ -10,7 +10,7 @@ export const MAX_DEPLOY_BYTES = 1 << 30;
 
 const SHELF_BYTES = 64 << 20;
 
-/** Call before the sources are first looked at. Until `readContents`, the disk keeps those that it hashes. */
+/** Call before the sources are first looked at. The disk then keeps those that it hashes. */
 export function expectToReadContents(disk: Disk): void {
   disk.shelf = new BlobShelf(SHELF_BYTES);
   // Past half of this, each buffer is an allocation of its own, and the default is smaller than most scripts.
@@ -35,7 +35,6 @@ export async function readContents(
     const bytes = isFromTree(copy) ? undefined : disk.shelf?.get(copy.wanted?.id ?? '');
     if (bytes) contents.set(copy, { bytes, executable: copy.wanted?.executable ?? false });
   }
-  disk.shelf = undefined;
   const unread = copies.filter((copy) => !contents.has(copy));
   // A clean checkout is the blob, and reading it is quicker than having git inflate it.
   const isOnDisk = (copy: Copy): boolean =>

@@ -6,7 +6,7 @@ export class BlobShelf {
 
   /** Copies `bytes`, while there is room. */
   offer(id: string, bytes: Buffer): void {
-    if (bytes.length > this.roomInBytes) return;
+    if (bytes.length > this.roomInBytes || this.blobs.has(id)) return;
     this.roomInBytes -= bytes.length;
     this.blobs.set(id, Buffer.from(bytes));
   }
