@@ -6,6 +6,7 @@ import { backupFile, journalFile, readRun, runDirectory, runFile, runIds, runsDi
 import type { FinishedRun, Journal } from '../state/runs';
 import { toStored } from '../state/stored';
 import { groupBy, unique } from '../text/collections';
+import { parentOf } from '../text/paths';
 import type { Effects } from './effects';
 
 type Means = Pick<Effects, 'machine' | 'writes'>;
@@ -36,7 +37,7 @@ export async function closeJournal(journal: Journal, { machine, writes }: Means)
 /** Python trusts a cached module whose source has the same size and the same second of mtime. */
 function removeStaleBytecode({ run }: Journal, writes: Means['writes']): void {
   const modules = run.changes.filter(({ dest, action }) => dest.endsWith('.py') && action !== 'chmod');
-  for (const [directory, changes] of groupBy(modules, ({ dest }) => path.dirname(dest))) {
+  for (const [directory, changes] of groupBy(modules, ({ dest }) => parentOf(dest))) {
     const cache = `${directory}/__pycache__`;
     if (lstat(cache).kind !== 'directory') continue;
     const stems = new Set(changes.map(({ dest }) => path.basename(dest, '.py')));

@@ -1,4 +1,3 @@
-import { dirname } from 'node:path';
 import type { Checkout } from '../drift/model';
 import { Disk } from '../host/disk';
 import { lstat } from '../host/files';
@@ -8,8 +7,8 @@ import { readInstalledHelper, tellHelper, type HelperAnswer } from '../lock/help
 import type { DeployMap } from '../map/model';
 import { linkIntoRepo } from '../map/unsafe';
 import type { Change, Journal } from '../state/runs';
-import { unique } from '../text/collections';
-import { isWithin } from '../text/paths';
+import { collect, unique } from '../text/collections';
+import { isWithin, parentOf } from '../text/paths';
 
 /** The lock helper and the flags, as a deploy uses them. Nothing here is cached. */
 export interface Locks {
@@ -31,8 +30,8 @@ export function lockSettings({ disk, repo }: Checkout, { helper, lockTargets }: 
 
 /** Adds the flagged paths that the map no longer calls targets. The installed helper may still know them. */
 export async function withLeftoverFlags(locks: Locks, changes: readonly Change[]): Promise<Locks['settings']> {
-  const paths = changes.flatMap(({ dest, before }) =>
-    before.kind === 'absent' ? [dirname(dest)] : [dest, dirname(dest)],
+  const paths = collect(changes, ({ dest, before }) =>
+    before.kind === 'absent' ? [parentOf(dest)] : [dest, parentOf(dest)],
   );
   const { targets } = locks.settings;
   const { locked } = await locks.read(unique(paths).filter((path) => !targets.includes(path)));

@@ -77,9 +77,8 @@ export class FactFinder {
   }
 
   private async readRenamed(checkout: Checkout, sources: ReadonlyMap<string, Source>): Promise<Map<string, string>> {
-    const missing = [...sources]
-      .filter(([, { status }]) => status === 'absent' || status === 'deleted')
-      .map(([name]) => name);
+    const missing: string[] = [];
+    sources.forEach(({ status }, name) => (status === 'absent' || status === 'deleted') && missing.push(name));
     const version = `${checkout.repo.head} ${checkout.disk.stat(`${checkout.repo.gitDirectory}/index`).changedAt}`;
     const laterNames = await this.renames.getAll(
       missing,
@@ -124,11 +123,11 @@ async function blobsIfOther(checkout: Checkout, head: string, commit: string): P
 
 function pastedHeadersIn({ disk, repo }: Checkout, sources: ReadonlyMap<string, Source>): Map<string, Header> {
   const headers = new Map<string, Header>();
-  for (const [name, source] of sources) {
-    const unsaved = source.id === undefined ? undefined : disk.unsavedText(`${repo.root}/${name}`);
+  sources.forEach((source, name) => {
+    const unsaved = source.id === undefined ? undefined : disk.unsavedText(disk.join(repo.root, name));
     const header = unsaved === undefined ? source.header : findHeader(Buffer.from(unsaved));
     if (header) headers.set(name, header);
-  }
+  });
   return headers;
 }
 

@@ -3,8 +3,10 @@ import { expectToReadContents } from '../../deploy/contents';
 import type { DeployFlags } from '../../deploy/plan-script';
 import { inspectIfSettled } from '../../deploy/settled';
 import { Inspector } from '../../engine/inspector';
+import { lstat } from '../../host/files';
 import { compileSparingly } from '../../host/jit';
 import type { DeployMap } from '../../map/model';
+import { recordFile } from '../../state/record';
 import { awaitsRestart } from '../../state/sightings';
 import { count } from '../../text/words';
 import { requireMaps, type Context, type ExitCode } from '../context';
@@ -23,8 +25,9 @@ export async function deploy(context: Context, paths: string[], options: DeployO
   const inspector = new Inspector(context.directory, context.machine);
   expectToReadContents(inspector.disk);
   compileSparingly();
+  const isFirst = lstat(recordFile(context.machine)).kind === 'absent';
   const mapped =
-    paths.length > 0 || options.dryRun ? undefined : await inspector.readMaps('read').catch(() => undefined);
+    paths.length > 0 || options.dryRun || isFirst ? undefined : await inspector.readMaps('read').catch(() => undefined);
   const settled = mapped?.map.exists && !commandFor(mapped.map) && (await inspectIfSettled(inspector, mapped));
   if (settled && !awaitsRestart(context.machine)) {
     const { copies, targets } = settled;
