@@ -67,7 +67,8 @@ export async function adopt(
     owner: machine.isRoot ? { uid: owner, gid: group } : undefined,
   });
 
-  await writeAdoption(writes, machine, disk.physical(entry.dest), { sha256: sha256(copy), over: headId });
+  const result = blobId(repo.algorithm, inGit(content));
+  await writeAdoption(writes, machine, disk.physical(entry.dest), { sha256: sha256(copy), over: headId, result });
   return merged ? (merged.hasConflicts ? 'conflicts' : 'merged') : 'copied';
 }
 

@@ -51,9 +51,6 @@ export function classifyByHistory(suspect: Suspect, evidence: Evidence): Verdict
   const earlier = versions.find((version) => matches(version.id));
   if (earlier) return { state: 'behind', commits: Math.max(1, evidence.countLacking(earlier.commit, versions)) };
   if (isUncommitted) return { state: 'unreviewed', stillInTree: true };
-  const { adopted } = deployed;
-  if (adopted?.sha256 === suspect.sha256 && adopted.over !== source.committed?.id)
-    return { state: 'behind', commits: undefined };
   const other = otherVersions.find((version) => matches(version.id));
   if (other) return { state: 'other-commit', commit: other.commit };
   if (!isAsDeployed || evidence.otherVersions === undefined) return undefined;

@@ -17,7 +17,7 @@ export function classifyEdit(
   evidence: Evidence,
   copy: Buffer | undefined,
   blobs: ReadonlyMap<string, Buffer>,
-): Verdict {
+): Verdict & { state: 'edited' | 'conflict' } {
   const wanted = suspect.source.committed?.id;
   const candidates = baseCandidates(suspect, evidence).flatMap((id) => {
     const blob = blobs.get(id);
@@ -41,11 +41,14 @@ export function classifyEdit(
 
 /** With no record of the deploy, the version that shares the most lines is taken for it. The newest wins a tie. */
 function closestTo(body: Buffer, candidates: readonly { id: string; blob: Buffer }[]): string | undefined {
-  const linesOf = (content: Buffer): Set<string> => new Set(content.toString('latin1').split(/\r?\n/));
   const edited = linesOf(body);
   const distances = candidates.map(({ blob }) => {
     const lines = [...linesOf(blob)];
     return lines.length + edited.size - 2 * lines.filter((line) => edited.has(line)).length;
   });
   return candidates[distances.indexOf(Math.min(...distances))]?.id;
+}
+
+export function linesOf(content: Buffer): Set<string> {
+  return new Set(content.toString('latin1').split(/\r?\n/));
 }

@@ -2,6 +2,7 @@ import { attempt, readBytes } from '../host/files';
 import { readHistory, readRenames, relationToHead } from '../host/git/history';
 import { readSmallBlobs, readTree, type Tree } from '../host/git/objects';
 import { unique } from '../text/collections';
+import { isAdoptionCommitted } from './adoption';
 import { classifyByHistory, type Evidence, type Suspect } from './classify';
 import { MAX_COMPARED_BYTES } from './content';
 import { baseCandidates, classifyEdit } from './edit';
@@ -44,7 +45,10 @@ export async function investigate(checkout: Checkout, head: string, suspects: re
   const open = (): Case[] => cases.filter(({ verdict }) => !verdict);
 
   if (open().length > 0) await searchFurther(checkout, head, open());
-  if (open().length > 0) await judgeEdits(checkout, open());
+  const mayBeAdopted = ({ suspect, verdict }: Case): boolean =>
+    verdict?.state === 'unreviewed' && !verdict.stillInTree && suspect.deployed.adopted !== undefined;
+  const edits = [...open(), ...cases.filter(mayBeAdopted)];
+  if (edits.length > 0) await judgeEdits(checkout, edits);
   return cases.map(({ verdict }) => verdict ?? { state: 'unknown' });
 }
 
@@ -88,9 +92,12 @@ async function judgeEdits({ git, disk }: Checkout, cases: readonly Case[]): Prom
   const ids = unique(cases.flatMap(({ suspect, evidence }) => baseCandidates(suspect, evidence)));
   const blobs = await readSmallBlobs(git, ids, MAX_COMPARED_BYTES);
   for (const found of cases) {
-    const { dest } = found.suspect;
+    const { suspect, evidence } = found;
+    const { dest } = suspect;
     const copy = disk.stat(dest).size <= MAX_COMPARED_BYTES ? attempt(() => readBytes(dest)).value : undefined;
-    found.verdict = classifyEdit(found.suspect, found.evidence, copy, blobs);
+    const edit = classifyEdit(suspect, evidence, copy, blobs);
+    const isSettled = isAdoptionCommitted(suspect, evidence, { copy, base: edit.base }, blobs);
+    found.verdict = isSettled ? { state: 'behind', commits: undefined } : (found.verdict ?? edit);
   }
 }
 

@@ -1,5 +1,5 @@
 import { stateDirectory, type Machine } from '../host/machine';
-import { fields, tableOf, text } from './shapes';
+import { fields, optional, tableOf, text } from './shapes';
 import { readStored } from './stored';
 
 /** A host's edit that was brought into the working tree. */
@@ -8,6 +8,8 @@ export interface Adopted {
   sha256: string;
   /** HEAD's blob of the source at the time. */
   over: string;
+  /** The blob that the source then became. */
+  result?: string;
 }
 
 /** By physical path. */
@@ -18,6 +20,6 @@ export function adoptionsFile(machine: Machine): string {
 }
 
 export function readAdoptions(machine: Machine): Adoptions {
-  const shape = fields({ dests: tableOf(fields({ sha256: text, over: text })) });
+  const shape = fields({ dests: tableOf(fields({ sha256: text, over: text, result: optional(text) })) });
   return (readStored(adoptionsFile(machine), shape) as { dests: Adoptions } | undefined)?.dests ?? {};
 }

@@ -3,7 +3,7 @@ import { replaceFile, type Writes } from '../host/writes';
 import { adoptionsFile, readAdoptions, type Adopted } from './adoptions';
 import { toStored } from './stored';
 
-/** Once the source's next version is committed, this copy no longer blocks a deploy. Undefined withdraws that. */
+/** Once the result is committed, this copy no longer blocks a deploy. Undefined withdraws that. */
 export async function writeAdoption(
   writes: Writes,
   machine: Machine,

@@ -62,6 +62,39 @@ test('an edit blocks a deploy until what was adopted is committed, and adopting 
   expect([host.cli('deploy', '--builtin').status, host.hasBackupWith('health')]).toEqual([0, true]);
 });
 
+const EDITS = [
+  ['changes a line', (text) => text.replace('liveness', 'health')],
+  ['only removes a line', (text) => text.replace(/.*liveness.*\n/, '')],
+];
+
+test.each(EDITS)('an adopted edit that %s, and is discarded, still blocks a deploy after other commits', (_, edit) => {
+  const host = sampleHost();
+  host.edit(COPY, edit);
+  expect(host.cli('adopt', SOURCE).status).toBe(0);
+  host.git('checkout', '.');
+  host.commitChange(SOURCE, '# pulled\n');
+  expect(host.json('deploy', '--builtin').refusals).toMatchObject([{ message: expect.stringContaining('was edited') }]);
+});
+
+test.each(EDITS)('an adopted edit that %s is settled by a commit with more in it, even if reverted', (_, edit) => {
+  const host = sampleHost();
+  host.edit(COPY, edit);
+  host.cli('adopt', SOURCE);
+  host.commitChange(SOURCE, '# revised\n');
+  host.git('revert', '--no-edit', 'HEAD');
+  host.commitChange(SOURCE, '# later\n');
+  expect(host.cli('deploy', '--builtin').status).toBe(0);
+});
+
+test('an edit that only repeats a line is settled by committing what was merged', () => {
+  const host = sampleHost();
+  host.edit(COPY, (text) => text.replace(/.*liveness.*\n/, '$&$&'));
+  host.commitChange(SOURCE, '# from git\n');
+  expect(host.json('adopt', SOURCE).adoption).toBe('merged');
+  host.commit();
+  expect(host.cli('deploy', '--builtin').status).toBe(0);
+});
+
 test('adopting work that was deployed uncommitted keeps the commits made since', () => {
   const host = sampleHost();
   host.edit(SOURCE, (text) => text.replace('liveness', 'health'));

@@ -4,7 +4,7 @@ import type { Git } from '../../host/git/git';
 import { mergeThreeWays } from '../../host/git/merge';
 import { readBlobs } from '../../host/git/objects';
 import { diskWrites } from '../../host/writes';
-import { readAdoptions } from '../../state/adoptions';
+import { readAdoptions, type Adopted } from '../../state/adoptions';
 import { audit } from '../../state/audit';
 import { writeAdoption } from '../../state/write-adoption';
 import { decode } from '../../text/decode';
@@ -61,19 +61,27 @@ async function undoesHead(git: Git, text: string, base: string, head: string): P
   return again?.content.toString().replace(CONFLICT, '$1').trimEnd() !== text.trimEnd();
 }
 
-export function isAdopted({ examined: { inspection }, copy }: Found, hash?: string, over?: string): boolean {
-  const adopted = readAdoptions(inspection.machine)[inspection.checkout.disk.physical(copy.entry.dest)];
+function adoptionOf({ examined: { inspection }, copy }: Found): Adopted | undefined {
+  return readAdoptions(inspection.machine)[inspection.checkout.disk.physical(copy.entry.dest)];
+}
+
+export function isAdopted(found: Found, hash?: string, over?: string): boolean {
+  const adopted = adoptionOf(found);
   return adopted?.sha256 === hash && adopted?.over === over;
 }
 
 /** With no merge, it withdraws the record: the result was thrown away. */
 async function recordAdoption(found: Found, merge: Merge | undefined): Promise<void> {
-  if (isAdopted(found, merge?.sha256, merge?.over)) return;
-  const { machine, checkout } = found.examined.inspection;
+  const { facts, inspection } = found.examined;
+  const { machine, checkout } = inspection;
   const { dest, source } = found.copy.entry;
   const { root: repo, head: commit } = checkout.repo;
-  const adopted = merge && { sha256: merge.sha256, over: merge.over };
+  const now = facts.sources.get(source);
+  const result = merge && (now?.status === 'clean' ? now.committed : now)?.id;
+  const wasAdopted = isAdopted(found, merge?.sha256, merge?.over);
+  if (wasAdopted && adoptionOf(found)?.result === result) return;
+  const adopted = merge && { sha256: merge.sha256, over: merge.over, result };
   await writeAdoption(diskWrites, machine, checkout.disk.physical(dest), adopted);
-  if (merge)
+  if (merge && !wasAdopted)
     audit(diskWrites, machine, { action: 'merge', outcome: 'done', repo, commit, detail: `${dest} into ${source}` });
 }

@@ -1,0 +1,33 @@
+import type { Evidence, Suspect } from './classify';
+import { linesOf } from './edit';
+import { stripEvenIfDamaged } from './header';
+
+/**
+ * Whether this very copy was adopted, and a commit since then holds the result or a part of the edit. That the source
+ * has moved is not enough: the adopted edit may have been discarded, and other work pulled.
+ */
+export function isAdoptionCommitted(
+  suspect: Suspect,
+  { versions }: Evidence,
+  edit: { copy: Buffer | undefined; base: string | undefined },
+  blobs: ReadonlyMap<string, Buffer>,
+): boolean {
+  const { adopted } = suspect.deployed;
+  if (adopted?.sha256 !== suspect.sha256 || adopted.over === suspect.source.committed?.id) return false;
+  const ids = versions.map(({ id }) => id);
+  const later = ids.includes(adopted.over) ? ids.slice(0, ids.lastIndexOf(adopted.over)) : ids;
+  if (adopted.result !== undefined && later.includes(adopted.result)) return true;
+
+  const over = blobs.get(adopted.over);
+  if (!over || !edit.copy) return false;
+  const base = later.includes(edit.base ?? '') ? over : (blobs.get(edit.base ?? '') ?? over);
+  const body = suspect.stripHeader ? stripEvenIfDamaged(edit.copy) : edit.copy;
+  const [edited, inOver, inBase] = [linesOf(body), linesOf(over), linesOf(base)];
+  const added = [...edited].filter((line) => line.trim() !== '' && !inOver.has(line) && !inBase.has(line));
+  const removed = [...inBase].filter((line) => inOver.has(line) && !edited.has(line));
+  const carriesEdit = (lines: ReadonlySet<string>): boolean =>
+    added.length > 0
+      ? added.some((line) => lines.has(line))
+      : removed.length > 0 && !removed.some((line) => lines.has(line));
+  return later.flatMap((id) => blobs.get(id) ?? []).some((blob) => carriesEdit(linesOf(blob)));
+}
