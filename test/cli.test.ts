@@ -170,3 +170,12 @@ test("a file's name stays text in the report", () => {
   host.write('~/.agent/scripts/a\x1b[31m\n✔ Passed.py', '');
   expect(host.cli('doctor').stdout).toContain('a\\u001b[31m\\n✔ Passed.py belongs to no entry');
 });
+
+test('a repo whose path holds a line break is refused by that name', () => {
+  const host = sampleHost();
+  host.git('clone', '-q', '.', host.path('~/two\nlines'));
+  expect(host.cli('-C', host.path('~/two\nlines'), 'status')).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('holds a line break'),
+  });
+});

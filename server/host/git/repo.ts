@@ -26,6 +26,9 @@ export async function openRepo(directory: string, env: Environment): Promise<Rep
     'HEAD',
   ]);
   const [root, gitDirectory, commonDirectory, algorithm, head] = result.stdout.toString().split('\n');
+  // Git can't end these answers with anything but a newline.
+  if (algorithm && !/^sha\d+$/.test(algorithm))
+    throw new GitError("the repo's path holds a line break, which is not supported");
   if (root && gitDirectory && commonDirectory && algorithm) {
     return { root, gitDirectory, commonDirectory, algorithm, head: head === '' ? undefined : head };
   }
