@@ -1,4 +1,5 @@
 import { GROUPS } from '../rules';
+import { parseGroups } from '../rules/groups';
 import { rankOf, type Level } from '../rules/rule';
 import type { Context, ExitCode } from './context';
 import { examineAnywhere } from './examine';
@@ -18,10 +19,7 @@ export interface DoctorOptions {
 
 export async function doctor(context: Context, _: string[], options: DoctorOptions): Promise<ExitCode> {
   const { out } = context;
-  const groups = options.only?.split(',').map((group) => group.trim().toLowerCase()) ?? GROUPS;
-  const stranger = groups.find((group) => !GROUPS.includes(group));
-  if (stranger !== undefined)
-    throw new Error(`"${stranger}" is not a group of rules. The groups are ${GROUPS.join(', ')}`);
+  const groups = options.only === undefined ? GROUPS : parseGroups(options.only);
 
   const fixes = options.fix ? await fixAll(context, groups) : undefined;
   for (const done of fixes?.done ?? []) out.line(MARKS.done, done);

@@ -9,8 +9,7 @@ import { lstat } from '../host/files';
 import { Git } from '../host/git/git';
 import { NotARepoError, openRepo } from '../host/git/repo';
 import { whileInterruptible } from '../host/interrupt';
-import { GROUPS } from '../rules';
-import { didYouMean } from '../text/nearest';
+import { parseGroups } from '../rules/groups';
 import { count, listSome } from '../text/words';
 import type { Context, ExitCode } from './context';
 import type { DoctorOptions } from './doctor';
@@ -36,13 +35,7 @@ export function fleetDoctor(
   names: string[],
   options: FleetOptions & DoctorOptions,
 ): Promise<ExitCode> {
-  const groups = options.only
-    ?.trim()
-    .toLowerCase()
-    .split(/\s*,\s*/);
-  for (const group of groups ?? []) {
-    if (!GROUPS.includes(group)) throw new Error(`"${group}" is not a group of rules. ${didYouMean(group, GROUPS)}`);
-  }
+  const groups = options.only === undefined ? undefined : parseGroups(options.only);
   return fleet(context, names, options, { groups, failOn: options.failOn });
 }
 

@@ -8,6 +8,7 @@ import type { Machine } from '../../host/machine';
 import { lockRowOf } from '../../lock/targets';
 import { faultsOfMap, type Entry } from '../../map/model';
 import { GROUPS, RULE_IDS } from '../../rules';
+import { parseGroups } from '../../rules/groups';
 import { pageOf } from '../../rules/pages';
 import { messageOf } from '../../text/words';
 import { previewDeploy } from './plan';
@@ -71,8 +72,7 @@ function rowOf({ source, dest, editable, link }: Entry): object {
 }
 
 const doctor: Answer = async (inspector, { only, path }) => {
-  const groups = only?.toLowerCase().split(/\s*,\s*/) ?? GROUPS;
-  if (!groups.every((group) => GROUPS.includes(group))) throw new Error(`\`only\` takes these: ${GROUPS.join(', ')}`);
+  const groups = only === undefined ? GROUPS : parseGroups(only);
   const mapped = await mapsOf(inspector);
   const { root } = mapped.checkout.repo;
   const chosen = path === undefined ? undefined : [...entriesAt(mapped, inspector.directory, path)];
