@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { LspEditor } from '../support/lsp-editor';
+import { findProgram } from '../support/programs';
 import { CLI, configuredHost, COPY, sampleHost, SOURCE, type Scenario } from '../support/scenario';
 
 const ORPHAN = '~/.agent/scripts/old.sh';
@@ -139,6 +140,35 @@ describe('on a deployed copy', () => {
     editor.apply((await editor.fixes(COPY, 'header/deployed-copy')).find(({ title }) => title === MOVE).edit);
     expect([editor.text(SOURCE), editor.text(COPY)]).toEqual([patched(host.read(SOURCE)), typed]);
   });
+
+  test.each(['command', 'resolved edit'])(
+    'a move by %s is refused if the source is typed in during the merge',
+    async (way) => {
+      const host = sampleHost();
+      const wait = 'touch ~/merging; while [ -e ~/merging ]; do sleep 0.05; done';
+      host.write(
+        '~/bin/git',
+        `#!/bin/sh\ncase "$*" in *merge-file*) ${wait} ;; esac\nexec ${findProgram('git')} "$@"\n`,
+        0o755,
+      );
+      host.env.PATH = `${host.path('~/bin')}:${host.env.PATH}`;
+      const editor = await LspEditor.on(host);
+      editor.edit(COPY, patched(host.read(COPY)));
+      const { command } = (await editor.ask('codeLens', COPY)).find(({ command }) => command.title === MOVE);
+      const taken = editor
+        .take(way === 'command' ? { command } : { data: command.arguments[0] })
+        .catch(({ message }) => editor.messages.push(message));
+      await expect.poll(() => host.exists('~/merging')).toBe(true);
+      const typed = `# one more line\n${host.read(SOURCE)}`;
+      editor.edit(SOURCE, typed);
+      // Messages are taken in order, so the server has the text once it answers.
+      await editor.ask('codeLens', SOURCE);
+      host.remove('~/merging');
+      await taken;
+      expect(editor.messages).toEqual(['That finding has changed since it was shown, so nothing was done.']);
+      expect([editor.text(SOURCE), editor.text(COPY)]).toEqual([typed, patched(host.read(COPY))]);
+    },
+  );
 
   test('a file that is not UTF-8 is not merged as text', async () => {
     const host = sampleHost();

@@ -57,9 +57,11 @@ export class RemedyFinder {
   }
 
   forCopy({ uri, real, text }: OpenFile): { remedy: Remedy; ticket: Ticket }[] {
+    const { textVersion } = this.workspace;
+    const editor = { canRun: this.client.runsActions, isCurrent: () => this.workspace.textVersion === textVersion };
     return this.workspace.repos().flatMap((repo) => {
       const copy = repo.copyAt(real);
-      const remedies = copy ? remediesOnCopy(repo, copy, decode(Buffer.from(text)), this.client.runsActions) : [];
+      const remedies = copy ? remediesOnCopy(repo, copy, decode(Buffer.from(text)), editor) : [];
       return remedies.map((remedy) => ({ remedy, ticket: { uri, rule: DEPLOYED_COPY, title: remedy.title } }));
     });
   }

@@ -1,7 +1,5 @@
 import {
   CodeActionKind,
-  LSPErrorCodes,
-  ResponseError,
   type ClientCapabilities,
   type CodeAction,
   type Connection,
@@ -13,8 +11,8 @@ import { REMEDY_COMMAND, SHOW_COMMAND } from './protocol';
 import type { Workspace } from '../workspace';
 import { RemedyFinder, type Ticket } from './finder';
 import { lensesOn } from './lenses';
-import { CHANGED_SINCE, Performer } from './perform';
-import type { Remedy } from './remedy';
+import { Performer } from './perform';
+import { changedSinceShown, type Remedy } from './remedy';
 
 /** For a client that can't be asked. It silences the finding, and a search finds it again. */
 const REASON_TO_COME = 'TODO: say why';
@@ -42,10 +40,7 @@ export function serveRemedies(
   async function editOf(remedy: Remedy | undefined): Promise<WorkspaceEdit | undefined> {
     if (remedy?.kind === 'edit') return writer.toWorkspaceEdit(remedy.edits);
     if (remedy?.kind === 'silence') return writer.toWorkspaceEdit(remedy.editsFor(REASON_TO_COME));
-    if (remedy?.kind !== 'move') return undefined;
-    const before = workspace.textVersion;
-    const edits = await remedy.edits();
-    return before === workspace.textVersion ? writer.toWorkspaceEdit(edits) : undefined;
+    return remedy?.kind === 'move' ? writer.toWorkspaceEdit(await remedy.edits()) : undefined;
   }
 
   async function actionFor(remedy: Remedy, ticket: Ticket): Promise<Omit<CodeAction, 'title'>> {
@@ -89,7 +84,7 @@ export function serveRemedies(
     if (action.data === undefined) return action;
     const edit = await editOf(await finder.redeem(action.data as Ticket));
     if (edit) return { ...action, edit };
-    return new ResponseError(LSPErrorCodes.RequestFailed, CHANGED_SINCE);
+    throw changedSinceShown();
   });
   connection.onExecuteCommand(async ({ command, arguments: [argument] = [] }) => {
     if (command === REMEDY_COMMAND) await performer.perform(argument as Ticket);

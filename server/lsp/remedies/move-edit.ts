@@ -10,14 +10,19 @@ import type { FileEdit } from '../edits';
 import { documentOf, rangeOfNode } from '../map-text/lines';
 import type { RepoIndex } from '../repo-index';
 import { action } from './actions';
-import type { Remedy } from './remedy';
+import { changedSinceShown, type Remedy } from './remedy';
 
 const TITLE = 'Move My Edit to the Source';
 /** Bytes that are not UTF-8 would be written back as other characters, and a second merge would nest the markers. */
 const UNMERGEABLE = /[\0\uFFFD]|^<{7} /m;
 
-/** What an open deployed copy offers. `text` is the editor's, decoded. */
-export function remediesOnCopy(repo: RepoIndex, copy: Copy, text: string, canRun: boolean): Remedy[] {
+/** What an open deployed copy offers. `text` is the editor's, decoded, and `isCurrent` holds until any open text changes. */
+export function remediesOnCopy(
+  repo: RepoIndex,
+  copy: Copy,
+  text: string,
+  { canRun, isCurrent }: { canRun: boolean; isCurrent: () => boolean },
+): Remedy[] {
   const { entry, verdict, stat } = copy;
   const source = `${repo.root}/${entry.source}`;
   const ours = repo.disk.text(source).value;
@@ -32,7 +37,12 @@ export function remediesOnCopy(repo: RepoIndex, copy: Copy, text: string, canRun
   if (canRun && saved === text && isUntouched(repo, entry.source))
     return [open, action(repo, TITLE, 'adopt', entry.dest)];
   if ([ours, saved, text].some((side) => UNMERGEABLE.test(side))) return [open];
-  return [open, { kind: 'move', title: TITLE, file: source, edits: () => movedEdit(repo, copy, { text, saved }) }];
+  const edits = async (): Promise<FileEdit[]> => {
+    const moved = await movedEdit(repo, copy, { text, saved });
+    if (!isCurrent()) throw changedSinceShown();
+    return moved;
+  };
+  return [open, { kind: 'move', title: TITLE, file: source, edits }];
 }
 
 function isUntouched({ facts, disk, root }: RepoIndex, source: string): boolean {

@@ -12,8 +12,7 @@ import {
 import { fileOf } from '../uris';
 import type { Workspace } from '../workspace';
 import type { ClientPowers, RemedyFinder, Ticket } from './finder';
-
-export const CHANGED_SINCE = 'That finding has changed since it was shown, so nothing was done.';
+import { changedSinceShown } from './remedy';
 
 /** Carries out a remedy that takes more than one edit by the client. */
 export class Performer {
@@ -40,7 +39,7 @@ export class Performer {
     const remedy = await this.finder.redeem(ticket);
     switch (remedy?.kind) {
       case undefined:
-        throw new Error(CHANGED_SINCE);
+        throw changedSinceShown();
       case 'edit':
         return this.apply(remedy.title, remedy.edits);
       case 'open':
@@ -55,9 +54,7 @@ export class Performer {
         return answer?.trim() ? this.attempt(ticket, answer) : undefined;
       }
       case 'move': {
-        const before = this.workspace.textVersion;
         const edits = await remedy.edits();
-        if (before !== this.workspace.textVersion) throw new Error(CHANGED_SINCE);
         await this.apply(remedy.title, edits);
         const copy: MarkSavedParams = { file: fileOf(ticket.uri) ?? '' };
         if (this.client.runsActions && edits.length > 1) await this.connection.sendRequest(MARK_SAVED_REQUEST, copy);
