@@ -2,6 +2,7 @@ import { readLastDeploys } from '../drift/records';
 import { STATE_FILES } from '../drift/script-state';
 import type { Inspection } from '../engine/inspector';
 import type { Disk } from '../host/disk';
+import { versionsOf } from '../host/file-versions';
 import { recordFile, type RecordRow } from '../state/record';
 
 const kept = new WeakMap<Disk, { version: string; lookUp: ReturnType<typeof readLastDeploys> }>();
@@ -11,7 +12,7 @@ export function lastDeployOf({ checkout: { disk }, machine, map }: Inspection, d
   const scripts = map.deployHome
     ? [STATE_FILES.manifest, STATE_FILES.commit].map((name) => `${map.deployHome}/${name}`)
     : [];
-  const version = JSON.stringify([recordFile(machine), ...scripts].map((file) => disk.stat(disk.real(file))));
+  const version = versionsOf([recordFile(machine), ...scripts], disk);
   if (kept.get(disk)?.version !== version)
     kept.set(disk, { version, lookUp: readLastDeploys(disk, machine, map.deployHome) });
   return kept.get(disk)?.lookUp(dest);

@@ -1,6 +1,7 @@
 /** The little that the hook needs of a repo's map, in a form that can be checked for freshness without git. */
 import { readCache, writeCache } from '../../host/cache-file';
 import type { Disk } from '../../host/disk';
+import { versionsOf } from '../../host/file-versions';
 import type { Repo } from '../../host/git/repo';
 import type { Machine } from '../../host/machine';
 import type { Baseline } from './baseline';
@@ -45,11 +46,6 @@ function checksumOf(text: string): string {
   let sum = 0x811c9dc5;
   for (const byte of Buffer.from(text)) sum = Math.imul(sum ^ byte, 0x01000193);
   return (sum >>> 0).toString(16);
-}
-
-export function versionsOf(files: readonly string[], disk: Disk): string {
-  const stats = files.map((file) => disk.stat(disk.real(file)));
-  return JSON.stringify(stats.map(({ inode, size, changedAt }) => [inode, size, changedAt]));
 }
 
 /** It is stored, so it holds no file's text and no variable's value. */

@@ -2,13 +2,14 @@ import path from 'node:path';
 import { CheckoutReader } from '../../engine/checkout-reader';
 import { MapReader } from '../../engine/map-reader';
 import { Disk } from '../../host/disk';
+import { versionsOf } from '../../host/file-versions';
 import type { Machine } from '../../host/machine';
 import { CONFIG_FILE } from '../../map/config/config-file';
 import { isComplete, type DeployMap } from '../../map/model';
 import { TrackedFiles } from '../../map/tracked-files';
 import { unique } from '../../text/collections';
 import { gitFilesOf } from './baseline';
-import { digestOf, versionsOf, type Guarded, type GuardedEntry, type Inputs } from './guarded';
+import { digestOf, type Guarded, type GuardedEntry, type Inputs } from './guarded';
 
 /** Notes where a map has looked for files, other than for one that it found. */
 class SearchedFiles extends TrackedFiles {
