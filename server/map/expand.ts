@@ -4,14 +4,12 @@ import type { Declaration, Entry } from './model';
 import { isRootCopy } from './root-copy';
 import type { RepoView } from './view';
 
+type Files = Pick<RepoView, 'files' | 'root' | 'disk'>;
+
 /** One entry for a file or a link, and one for each tracked file below a directory. */
-export function expand(
-  declaration: Declaration,
-  { files, root, disk }: Pick<RepoView, 'files' | 'root' | 'disk'>,
-): Entry[] {
-  const written = withoutTrailingSlash(tidy(declaration.source));
-  const real = written.startsWith('/') ? disk.physical(written) : written;
-  const source = isWithin(root, real) ? path.relative(root, real) || '.' : written;
+export function expand(declaration: Declaration, view: Files): Entry[] {
+  const { files } = view;
+  const source = sourceOf(declaration, view);
   const dest = withoutTrailingSlash(tidy(declaration.dest));
 
   const below = declaration.link || files.has(source) ? [] : files.below(source);
@@ -21,6 +19,18 @@ export function expand(
   }
   const isIntoDirectory = declaration.dest.endsWith('/') && !declaration.source.endsWith('/') && files.has(source);
   return [entryOf(declaration, source, isIntoDirectory ? path.join(dest, path.basename(source)) : dest)];
+}
+
+/** How many entries `expand` would make. */
+export function countEntries(declaration: Declaration, view: Files): number {
+  const source = sourceOf(declaration, view);
+  return declaration.link || view.files.has(source) ? 1 : Math.max(1, view.files.countBelow(source));
+}
+
+function sourceOf({ source }: Declaration, { root, disk }: Files): string {
+  const written = withoutTrailingSlash(tidy(source));
+  const real = written.startsWith('/') ? disk.physical(written) : written;
+  return isWithin(root, real) ? path.relative(root, real) || '.' : written;
 }
 
 function tidy(file: string): string {

@@ -14,16 +14,28 @@ export class TrackedFiles {
 
   /** Paths relative to `directory`. */
   below(directory: string): string[] {
-    const prefix = directory === '.' ? '' : `${directory}/`;
+    const prefixLength = directory === '.' ? 0 : directory.length + 1;
+    return this.all.slice(...this.rangeBelow(directory)).map((file) => file.slice(prefixLength));
+  }
+
+  countBelow(directory: string): number {
+    const [start, end] = this.rangeBelow(directory);
+    return end - start;
+  }
+
+  private rangeBelow(directory: string): [start: number, end: number] {
+    // "0" is the character after "/".
+    return directory === '.' ? [0, this.all.length] : [this.placeOf(`${directory}/`), this.placeOf(`${directory}0`)];
+  }
+
+  /** How many paths sort before `text`. */
+  private placeOf(text: string): number {
     let [low, high] = [0, this.all.length];
     while (low < high) {
       const middle = (low + high) >> 1;
-      if ((this.all[middle] ?? '') < prefix) low = middle + 1;
+      if ((this.all[middle] ?? '') < text) low = middle + 1;
       else high = middle;
     }
-    const found: string[] = [];
-    for (let file = this.all[low]; file?.startsWith(prefix); file = this.all[++low])
-      found.push(file.slice(prefix.length));
-    return found;
+    return low;
   }
 }
