@@ -10,6 +10,8 @@ import type { Address, Cause } from './model';
 
 const TIMEOUT_S = 120;
 const MAX_BYTES = 256 << 20;
+/** An agent may write the inventory, and an option of ssh can run a program or turn off a check. */
+const SSH_OPTION_VARIABLES = ['ansible_ssh_common_args', 'ansible_ssh_extra_args', 'ansible_ssh_args'];
 
 /** Of a host's variables, which hold passwords, nothing else is kept. */
 export interface InventoryHost {
@@ -75,9 +77,10 @@ export async function readInventory(
 
 function hostOf(name: string, values: Record<string, unknown>, home: string, cwd: string): InventoryHost {
   let fault: string | undefined;
+  const isSet = (key: string): boolean => (values[key] ?? '') !== '';
   /** Of two spellings, Ansible prefers the one with `ssh`. */
   const read = (...spellings: string[]): string | undefined => {
-    const key = spellings.find((spelling) => (values[spelling] ?? '') !== '');
+    const key = spellings.find(isSet);
     if (key === undefined) return undefined;
     const text = plainValue.safeParse(values[key]).data?.toString();
     if (text !== undefined && !/\{[{%]|\0/.test(text)) return text;
@@ -90,6 +93,7 @@ function hostOf(name: string, values: Record<string, unknown>, home: string, cwd
     port: read('ansible_ssh_port', 'ansible_port'),
     user: read('ansible_ssh_user', 'ansible_user'),
     keyFile: keyFile && path.resolve(cwd, expandTilde(keyFile, home)),
+    ignoredVariable: SSH_OPTION_VARIABLES.find(isSet),
   };
   const repo = read('driftlock_repo');
   if (!/(^|\.)(ssh|smart|paramiko(_ssh)?)$/.test(read('ansible_connection') ?? 'ssh'))

@@ -6,6 +6,8 @@ export interface Address {
   port?: string;
   user?: string;
   keyFile?: string;
+  /** The name of an inventory's variable that has options for ssh, which are not passed on. */
+  ignoredVariable?: string;
 }
 
 /** A host of the fleet. */

@@ -49,7 +49,15 @@ export async function runOverSsh(
   });
   const transcript = script.read(result.stdout, result.stderr);
   if (transcript.replies.length === commands.length) return transcript;
-  return { ...transcript, noise: '', failure: failureOf(result, timeoutSeconds) };
+  const failure = failureOf(result, timeoutSeconds);
+  return { ...transcript, noise: '', failure: result.stdout === '' ? withJumpHostHint(failure, address) : failure };
+}
+
+/** Asked directly, a host behind a jump host refuses, has no address or stays silent. */
+function withJumpHostHint(cause: Cause, { ignoredVariable }: Address): Cause {
+  if (ignoredVariable === undefined || (cause.kind !== 'unreachable' && cause.kind !== 'timeout')) return cause;
+  const hint = `Its ${ignoredVariable} is ignored: put a jump host or other options in your SSH configuration`;
+  return { ...cause, message: `${cause.message}. ${hint}` };
 }
 
 function failureOf({ end, stdout, stderr }: BoundedResult, timeoutSeconds: number): Cause {

@@ -1,5 +1,7 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
-import { expect, it } from 'vitest';
+import net from 'node:net';
+import { expect, it, onTestFinished } from 'vitest';
 import { describeWith } from '../support/prerequisites';
 import { Operator } from './operator';
 import { freePort, makeKey, USER } from './sshd';
@@ -43,6 +45,34 @@ describeWith(['sshd', 'ansible'], 'fleet, from an Ansible inventory', () => {
     local.commit();
     expect(await operator.json('status')).toMatchObject({ status: 0, verdicts: ['one clean'] });
     expect((await operator.json('status', 'odd', '--limit', 'opt*')).verdicts).toEqual(['option unknown address']);
+  });
+
+  it("passes on none of the inventory's options for ssh, and says so of a host that it can't reach", async () => {
+    const operator = new Operator();
+    const { local } = operator;
+    await operator.addHost('direct');
+    const silent = net.createServer().listen(0, '127.0.0.1');
+    onTestFinished(() => void silent.close());
+    await once(silent, 'listening');
+    const options = `"-o ProxyCommand='touch ${local.path('~/ran')}'"`;
+    const lines = [
+      `direct ansible_ssh_common_args=${options}`,
+      `down ansible_port=${await freePort()}`,
+      `hidden ansible_port=${await freePort()} ansible_ssh_common_args=${options}`,
+      `silent ansible_port=${(silent.address() as net.AddressInfo).port} ansible_ssh_extra_args="-J {{ gate }}"`,
+    ];
+    local.write('hosts.ini', `${lines.join('\n')}\n`);
+    const hint = 'is ignored: put a jump host or other options in your SSH configuration';
+
+    const { hosts, verdicts } = await operator.json('status', '-i', 'hosts.ini', '--limit', '!silent');
+    expect(verdicts).toEqual(['direct clean', 'down unknown unreachable', 'hidden unknown unreachable']);
+    expect(hosts[1].causes[0].message).toMatch(/Connection refused$/);
+    expect(hosts[2].causes[0].message).toContain(`Connection refused. Its ansible_ssh_common_args ${hint}`);
+    expect(JSON.stringify(hosts)).not.toContain('ProxyCommand');
+    expect(local.exists('~/ran')).toBe(false);
+
+    const { stdout } = await operator.fleet('status', 'silent', '-i', 'hosts.ini', '--timeout', '1');
+    expect(stdout).toContain(`no full answer within 1 s. Its ansible_ssh_extra_args ${hint}`);
   });
 
   it.each(['hosts/all.ini', 'hosts/new.sh', 'hosts/ignored.sh', 'elsewhere.ini', 'ansible.cfg'])(
