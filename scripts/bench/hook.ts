@@ -1,10 +1,8 @@
 import { execFileSync } from 'node:child_process';
-import path from 'node:path';
 import type { Host } from '../../test/support/host';
-import { benchHost, jobName } from './hosts';
+import { benchHost, CLI, jobName } from './hosts';
 import { ratio, type Benchmark, type Contender } from './measure';
 
-const CLI = path.resolve('dist/cli.js');
 const COPY = `~/.agent/scripts/${jobName(399)}`;
 
 /** From outside the repo and with no `-C`. A wrong answer ends the run. */
