@@ -1,13 +1,11 @@
 /** The bundle for `driftlock hook` as agents call it. */
 import { answerHook } from '../agents/hook';
-
-/** Given by `runBundle`: this run's compiled code is to be kept, at exit. */
-declare const willKeepCode: boolean;
+import { isKeepingCode } from '../host/compilation';
 
 async function main(): Promise<void> {
   const [first, directory] = process.argv.slice(2);
   await answerHook(first === '-C' ? directory : undefined);
-  if (willKeepCode) await (await import('../agents/hook/rehearsal')).rehearse();
+  if (isKeepingCode()) await (await import('../agents/hook/rehearsal')).rehearse();
 }
 
 // The answer has been given by then, and a rehearsal that fails only costs time.

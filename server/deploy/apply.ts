@@ -1,6 +1,6 @@
 import { Disk } from '../host/disk';
 import { attempt } from '../host/files';
-import { runFile, type Change, type Run } from '../state/runs';
+import { runFile, type Journal, type Run } from '../state/runs';
 import { unique } from '../text/collections';
 import { parentOf } from '../text/paths';
 import { messageOf } from '../text/words';
@@ -8,7 +8,7 @@ import type { Effects } from './effects';
 import { closeJournal, openJournal, prune, saveRun } from './history';
 import { isInTheWayOf, lockAll, relock, unlock, type Locks } from './locks';
 import { withoutPayload, type PlannedChange } from './plan';
-import { journalFor, slotsOf, type NewTree, type Slots } from './slots';
+import { journalFor, slotsOf, type NewTree, type Slot } from './slots';
 import { stage } from './staging';
 import { ChangedMeanwhile, inParallel, naming, stopIfInterrupted } from './steps';
 import { placeTree, swapIn } from './swap';
@@ -39,15 +39,15 @@ export async function apply(work: Work, effects: Effects): Promise<Outcome> {
   // What we unlock we lock again, come what may.
   const mayRelock = work.mayLock.before || inTheWay.length > 0;
   const journal = journalFor({ ...work.run, changes: changes.map(withoutPayload) }, locks.settings, mayRelock);
-  const slots = slotsOf(journal);
+  const slots = slotsOf(journal, changes);
 
   let unlockedMs: number | undefined;
   try {
     await openJournal(journal, effects);
-    await stage(journal.run, changes, slots, effects);
+    await stage(journal.run, slots, effects);
     const unlockedAt = performance.now();
     if (inTheWay.length > 0) await unlock(locks, inTheWay);
-    await swapAll(changes, slots, effects);
+    await swapAll(journal, slots, effects);
     if (inTheWay.length > 0 || work.mayLock.after) {
       const { unlocked, cause } = await (inTheWay.length > 0 ? lockAll(locks) : relock(locks));
       // A target that had no flag before is the bootstrap case: it is reported, and undoes nothing.
@@ -81,33 +81,28 @@ export async function apply(work: Work, effects: Effects): Promise<Outcome> {
 }
 
 async function swapAll(
-  changes: readonly Change[],
-  slots: readonly Slots[],
+  { newDirectories }: Journal,
+  slots: readonly Slot[],
   { writes, interrupt }: Effects,
 ): Promise<void> {
   const disk = new Disk();
-  const swap = (dest: string, step: () => void | Promise<void>): Promise<void> => {
+  const swap = <T>(dest: string, step: () => T | Promise<T>): Promise<T> => {
     // A parent that has become a link since the plan could lead anywhere, the repo included.
     if (disk.physical(dest) !== dest) throw new ChangedMeanwhile(dest);
     return naming(dest, step);
   };
-  const placed = new Set<NewTree | undefined>();
   await stopIfInterrupted(interrupt);
-  for (const tree of unique(slots.map(({ tree }) => tree))) {
-    if (!tree) continue;
-    await swap(tree.directory, () => {
-      if (placeTree(writes, tree)) placed.add(tree);
-    });
-  }
+  const placed = new Set<NewTree>();
+  for (const tree of unique(slots.map(({ tree }) => tree)))
+    if (tree && (await swap(tree.directory, () => placeTree(writes, tree)))) placed.add(tree);
 
-  let swapped = 0;
-  for (const [index, change] of changes.entries()) {
-    const own = slots[index] as Slots;
-    if (placed.has(own.tree)) continue;
-    if (++swapped % CHANGES_BETWEEN_SIGNAL_CHECKS === 0) await stopIfInterrupted(interrupt);
-    await swap(change.dest, () => {
-      if (own.tree) writes.makeDirectory(parentOf(change.dest), 'default');
-      return swapIn(writes, change, own);
+  const missing = new Set(newDirectories);
+  for (const [turn, slot] of slots.filter(({ tree }) => !tree || !placed.has(tree)).entries()) {
+    if ((turn + 1) % CHANGES_BETWEEN_SIGNAL_CHECKS === 0) await stopIfInterrupted(interrupt);
+    const { dest } = slot.change;
+    await swap(dest, () => {
+      if (missing.delete(parentOf(dest))) writes.makeDirectory(parentOf(dest), 'default');
+      return swapIn(writes, slot);
     });
   }
 }

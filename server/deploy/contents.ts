@@ -13,8 +13,6 @@ const SHELF_BYTES = 64 << 20;
 /** Call before the sources are first looked at. The disk then keeps those that it hashes. */
 export function expectToReadContents(disk: Disk): void {
   disk.shelf = new BlobShelf(SHELF_BYTES);
-  // Past half of this, each buffer is an allocation of its own, and the default is smaller than most scripts.
-  Buffer.poolSize = 1 << 20;
 }
 
 export interface SourceContent {

@@ -14,10 +14,15 @@ export type Payload =
 
 const DIRECTORY_MODE = 0o755;
 
+/** Valid until the next call. */
+function bytesOf(pieces: readonly Buffer[]): Uint8Array {
+  return joinBriefly(pieces) ?? Buffer.concat(pieces);
+}
+
 export function occupantFor(payload: Payload): Occupant {
   switch (payload.kind) {
     case 'file':
-      return { kind: 'file', sha256: sha256(joinBriefly(payload.pieces)), mode: payload.mode };
+      return { kind: 'file', sha256: sha256(bytesOf(payload.pieces)), mode: payload.mode };
     case 'link':
       return payload;
     case 'directory':
@@ -55,7 +60,7 @@ export async function writePayload(
 ): Promise<void> {
   switch (payload.kind) {
     case 'file':
-      return writes.writeFile(to, joinBriefly(payload.pieces), { mode: payload.mode, owner });
+      return writes.writeFile(to, bytesOf(payload.pieces), { mode: payload.mode, owner });
     case 'link':
       writes.symlink(payload.target, to);
       return;

@@ -56,7 +56,7 @@ export async function planBuiltin(
     const change = changeFor(examined, place, group, records);
     if (!change) return;
     plan.changes.push(change);
-    if (hasMovedOn(group[0][0], change)) {
+    if (hasMovedOn(group[0][0], place, change)) {
       const message = `${examined.facts.show(place)} changed while the plan was made.`;
       plan.refusals.push({ dest: place, message, remedy: 'Deploy again.' });
     }
@@ -78,8 +78,8 @@ export async function planBuiltin(
 }
 
 /** The verdict, and so what may be overwritten, is of the file as it was before `change` read it. */
-function hasMovedOn({ stat }: Copy, { dest, before }: PlannedChange): boolean {
-  return before.kind === 'file' && stat.kind === 'file' && !isSameVersion(stat, lstat(dest));
+function hasMovedOn({ entry, stat }: Copy, place: string, { dest }: PlannedChange): boolean {
+  return place === entry.dest && stat.kind !== 'absent' && !isSameVersion(stat, lstat(dest));
 }
 
 /** A directory of copies takes the place of a link or a file. */

@@ -8,6 +8,8 @@ import { readWorkingIds } from '../host/git/checkout';
 import { isComplete } from '../map/model';
 import { journalFile } from '../state/runs';
 
+const SAMPLE_EVERY = 100;
+
 /**
  * The usual deploy from cron has nothing to change and nothing to say. This tells so at about the cost of `status`,
  * with no lock and no plan. At the least doubt it gives undefined, and the deployer proper decides.
@@ -20,6 +22,10 @@ export async function inspectIfSettled(inspector: Inspector, mapped: Mapped): Pr
   const recorded =
     map.deployHome === undefined ? undefined : disk.text(`${map.deployHome}/${STATE_FILES.commit}`).value;
   if (recorded !== undefined && recorded.trim() !== repo.head) return undefined;
+
+  // A first deploy is told from a sample, so that it does not pay for this check.
+  const sample = map.entries.filter((_, i) => i % SAMPLE_EVERY === 0);
+  if (sample.some(({ dest, optional }) => !optional && disk.stat(dest).kind === 'absent')) return undefined;
 
   // Git hashes the sources on another core while we hash the copies.
   const sources = map.entries.filter(({ link }) => !link).map(({ source }) => source);

@@ -1,7 +1,7 @@
 /** Where things wait during a run. It follows from the journal alone, so a recovery finds them too. */
 import path from 'node:path';
 import { lstat } from '../host/files';
-import type { Journal, Run } from '../state/runs';
+import type { Change, Journal, Run } from '../state/runs';
 import { memoize } from '../text/collections';
 import { parentOf } from '../text/paths';
 
@@ -11,8 +11,10 @@ export interface NewTree {
   staged: string;
 }
 
-/** Where a change's new occupant waits, and where its old one is held until the run is over. */
-export interface Slots {
+/** A change, where its new occupant waits, and where its old one is held until the run is over. */
+export interface Slot<C extends Change = Change> {
+  change: C;
+  index: number;
   staged: string;
   held: string;
   tree: NewTree | undefined;
@@ -36,19 +38,27 @@ export function journalFor(run: Run, locks: Journal['locks'], mayRelock: boolean
   return { run, stagingDirectories, newDirectories: missing.sort().reverse(), locks, mayRelock };
 }
 
-/** In the order of the changes. */
-export function slotsOf({ run, stagingDirectories, newDirectories }: Journal): Slots[] {
+/** `changes` are the journal's, with or without their payloads. */
+export function slotsOf<C extends Change>(
+  { stagingDirectories, newDirectories }: Journal,
+  changes: readonly C[],
+): Slot<C>[] {
   const missing = new Set(newDirectories);
-  const trees = new Map<string, NewTree>();
+  const trees = new Map<string, NewTree | undefined>();
   const treeOf = (directory: string, slot: string): NewTree | undefined => {
-    if (!trees.has(directory) && missing.has(directory) && directory !== '/')
-      trees.set(directory, treeOf(parentOf(directory), slot) ?? { directory, staged: `${slot}.tree` });
+    if (!trees.has(directory) && missing.has(directory)) {
+      const parent = parentOf(directory);
+      // Staged further up, as below a lock target, it would not inherit its parent's group and default ACL.
+      const own = parentOf(parentOf(slot)) === parent ? { directory, staged: `${slot}.tree` } : undefined;
+      trees.set(directory, own ?? (parent === directory ? undefined : treeOf(parent, slot)));
+    }
     return trees.get(directory);
   };
-  return run.changes.map(({ dest, before }, index) => {
+  return changes.map((change, index) => {
+    const { dest, before } = change;
     const slot = `${stagingDirectories[index]}/${index}`;
     const tree = before.kind === 'absent' ? treeOf(parentOf(dest), slot) : undefined;
     const staged = tree ? tree.staged + dest.slice(tree.directory.length) : `${slot}.new`;
-    return { staged, held: `${slot}.old`, tree };
+    return { change, index, staged, held: `${slot}.old`, tree };
   });
 }

@@ -7,35 +7,30 @@ import type { Effects } from './effects';
 import { copyOccupant, isSame, occupantOf } from './occupant';
 import { writePayload } from './payload';
 import type { PlannedChange } from './plan';
-import type { Slots } from './slots';
+import type { Slot } from './slots';
 import { ChangedMeanwhile, inParallel, naming } from './steps';
 
 /** Writes every new occupant and every backup, durably. No dest is touched. */
-export async function stage(
-  run: Run,
-  changes: readonly PlannedChange[],
-  slots: readonly Slots[],
-  effects: Effects,
-): Promise<void> {
+export async function stage(run: Run, slots: readonly Slot<PlannedChange>[], effects: Effects): Promise<void> {
   const { machine, writes, onProgress } = effects;
   for (const directory of unique(slots.map(({ held }) => parentOf(held))))
     await naming(parentOf(directory), () => writes.makeDirectory(directory, 'private'));
   // Syncing a new file may write its directory too, which those of one wave then share.
-  const byDirectory = groupBy(changes.keys(), (index) => parentOf(slots[index]?.staged ?? ''));
-  for (const [directory, [first]] of byDirectory) {
-    const { tree } = slots[first] as Slots;
+  const byDirectory = groupBy(slots, ({ staged }) => parentOf(staged));
+  for (const [directory, [{ tree }]] of byDirectory)
     if (tree) await naming(tree.directory, () => writes.makeDirectory(directory, 'default'));
-  }
   let done = 0;
-  await inParallel([...byDirectory.values()].flat(), effects.interrupt, (index) => {
-    const { dest, before, payload } = changes[index] as PlannedChange;
-    return naming(dest, async () => {
-      const owner = before.kind === 'file' ? ownerToKeep(machine, dest) : undefined;
-      if (payload) await writePayload(writes, payload, (slots[index] as Slots).staged, owner);
-      if ('mode' in before) await backUp(run, index, effects);
-      onProgress?.(++done, changes.length);
-    });
-  });
+  await inParallel(
+    [...byDirectory.values()].flat(),
+    effects.interrupt,
+    ({ change: { dest, before, payload }, index, staged }) =>
+      naming(dest, async () => {
+        const owner = before.kind === 'file' ? ownerToKeep(machine, dest) : undefined;
+        if (payload) await writePayload(writes, payload, staged, owner);
+        await backUp(run, index, effects);
+        onProgress?.(++done, slots.length);
+      }),
+  );
   const holders = [runDirectory(machine, run.id), runsDirectory(machine)];
   await inParallel(holders, effects.interrupt, (directory) => writes.syncDirectory(directory));
 }

@@ -14,9 +14,9 @@ export async function stopIfInterrupted(interrupt: AbortSignal): Promise<void> {
 }
 
 /** A system error names a temporary file; the user needs to hear of the dest. */
-export async function naming(dest: string, step: () => void | Promise<void>): Promise<void> {
+export async function naming<T>(dest: string, step: () => T | Promise<T>): Promise<T> {
   try {
-    await step();
+    return await step();
   } catch (error) {
     throw codeOf(error) === undefined ? error : new Error(`${dest}: ${causeOf(error)}`, { cause: error });
   }

@@ -2,16 +2,15 @@ import path from 'node:path';
 import { codeOf } from '../host/errors';
 import { attempt, lstat, sameInode } from '../host/files';
 import type { Writes } from '../host/writes';
-import type { Change } from '../state/runs';
 import { copyOccupant, isSame, occupantOf } from './occupant';
-import type { NewTree, Slots } from './slots';
+import type { NewTree, Slot } from './slots';
 import { ChangedMeanwhile } from './steps';
 
 /**
  * Puts one change in place. The old file is held by a second name and checked after the rename, so an edit that lands
  * at the last moment is caught, and undoing is a rename that needs no free space.
  */
-export async function swapIn(writes: Writes, { dest, before, after }: Change, { staged, held }: Slots): Promise<void> {
+export async function swapIn(writes: Writes, { change: { dest, before, after }, staged, held }: Slot): Promise<void> {
   if (before.kind === 'absent') {
     placeNew(writes, staged, dest, after.kind === 'file');
     return;
@@ -56,7 +55,7 @@ function placeNew(writes: Writes, staged: string, dest: string, isFile: boolean)
 }
 
 /** Whether the change stands at its dest, whole or half made, and nobody has touched it since. */
-export function needsUndoing({ dest, before, after }: Change, { staged, held }: Slots): boolean {
+export function needsUndoing({ change: { dest, before, after }, staged, held }: Slot): boolean {
   if (before.kind !== 'absent' && lstat(held).kind === 'absent') return false;
   const now = attempt(() => occupantOf(dest)).value;
   if (now?.kind === 'absent') return before.kind !== 'absent';
@@ -64,7 +63,7 @@ export function needsUndoing({ dest, before, after }: Change, { staged, held }: 
   return now !== undefined && isPlaced && isSame(now, after);
 }
 
-export function swapBack(writes: Writes, { dest, before, after }: Change, { staged, held }: Slots): void {
+export function swapBack(writes: Writes, { change: { dest, before, after }, staged, held }: Slot): void {
   if (before.kind === 'absent') return writes.remove(dest);
   if ((before.kind === 'directory' || after.kind === 'directory') && lstat(dest).kind !== 'absent')
     writes.rename(dest, staged);

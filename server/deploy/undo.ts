@@ -7,7 +7,7 @@ import type { Effects } from './effects';
 import { closeJournal, saveRun } from './history';
 import { isInTheWayOf, relock, unlock, type Locks } from './locks';
 import { copyOccupant, isSame, occupantOf } from './occupant';
-import { slotsOf, type Slots } from './slots';
+import { slotsOf, type Slot } from './slots';
 import { inParallel } from './steps';
 import { needsUndoing, swapBack } from './swap';
 
@@ -18,12 +18,11 @@ import { needsUndoing, swapBack } from './swap';
 export async function undo(journal: Journal, effects: Effects, locks: Locks): Promise<void> {
   const { machine, writes } = effects;
   const { run, mayRelock } = journal;
-  const allSlots = slotsOf(journal);
-  const steps = run.changes.map((change, index) => ({ change, slots: allSlots[index] as Slots })).reverse();
-  const standing = steps.filter(({ change, slots }) => needsUndoing(change, slots));
+  const slots = slotsOf(journal, run.changes).reverse();
+  const standing = slots.filter(needsUndoing);
   // A second name of a locked file can't be removed either.
-  const twinned = steps.filter(({ change, slots }) =>
-    [slots.staged, slots.held].some((slot) => sameInode(lstat(slot), lstat(change.dest))),
+  const twinned = slots.filter(({ change, staged, held }) =>
+    [staged, held].some((name) => sameInode(lstat(name), lstat(change.dest))),
   );
   const touched = [...standing, ...twinned].map(({ change }) => change);
 
@@ -31,11 +30,11 @@ export async function undo(journal: Journal, effects: Effects, locks: Locks): Pr
     const { locked } = await locks.read(locks.settings.targets);
     const inTheWay = locked.filter((target) => touched.some((change) => isInTheWayOf(target, change)));
     if (inTheWay.length > 0) await unlock(locks, inTheWay);
-    for (const { change, slots } of standing) swapBack(writes, change, slots);
+    for (const slot of standing) swapBack(writes, slot);
     const parents = unique(standing.map(({ change }) => path.dirname(change.dest)));
     await inParallel(parents, undefined, (directory) => writes.syncDirectory(directory));
 
-    const kept = await keepWhatIsNotBack(run, allSlots, effects);
+    const kept = await keepWhatIsNotBack(run, slots, effects);
     for (const directory of unique(journal.stagingDirectories)) writes.remove(directory);
     for (const directory of journal.newDirectories)
       if (lstat(directory).kind === 'directory') writes.removeIfEmpty(directory);
@@ -71,10 +70,9 @@ export async function recover(journal: Journal, effects: Effects): Promise<Recov
 }
 
 /** Where a dest was edited after we replaced it, what we replaced exists only with us. Tells whether there is any such. */
-async function keepWhatIsNotBack(run: Run, slots: readonly Slots[], { machine, writes }: Effects): Promise<boolean> {
+async function keepWhatIsNotBack(run: Run, slots: readonly Slot[], { machine, writes }: Effects): Promise<boolean> {
   let kept = false;
-  for (const [index, change] of run.changes.entries()) {
-    const { held } = slots[index] as Slots;
+  for (const { change, index, held } of slots) {
     const old = attempt(() => occupantOf(held)).value;
     if (!old || !('mode' in old) || change.action === 'record') continue;
     if (isSame(old, attempt(() => occupantOf(change.dest)).value ?? change.after)) continue;

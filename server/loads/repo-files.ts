@@ -21,7 +21,7 @@ export class RepoFiles implements FileTree {
   }
 
   hasDirectory(directory: string): boolean {
-    return isWithin(this.root, directory) && this.tracked.below(this.sourceOf(directory) || '.').length > 0;
+    return isWithin(this.root, directory) && this.tracked.countBelow(this.sourceOf(directory) || '.') > 0;
   }
 
   sourceOf(file: string): string {

@@ -48,6 +48,13 @@ test('only what changed is touched, it comes from HEAD, and its stale bytecode g
   expect(fs.readdirSync(host.path('~/bin/lib/__pycache__'))).toEqual(['b.c.cpython-311.pyc']);
 });
 
+test('with nothing to do it writes nothing, even where it has no record', () => {
+  const host = deployedHost();
+  host.remove('~/.local');
+  expect(host.cli('deploy')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^\S+ Nothing to do.*\n$/) });
+  expect(fs.existsSync(host.path('~/.local'))).toBe(false);
+});
+
 test('a dry run prints the plan that then runs, and writes nothing', () => {
   const host = configuredHost(CONFIG, FILES);
   const { changes } = host.json('deploy', '--dry-run');

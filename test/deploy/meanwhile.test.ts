@@ -2,14 +2,13 @@ import { expect, test } from 'vitest';
 import { operatorFor } from '../../server/cli/changing';
 import { Output } from '../../server/cli/output';
 import { planBuiltin } from '../../server/deploy/plan-builtin';
-import { currentMachine } from '../../server/host/machine';
 import { configuredHost } from '../support/scenario';
 
 const CONFIG = { files: [{ source: 'bin/', dest: '~/bin/' }] };
 
 /** Looks at the host, lets `act` happen, and only then plans. */
 async function planAfter(host, act) {
-  const machine = currentMachine(host.env);
+  const { machine } = host;
   const operator = operatorFor({ directory: host.repo, machine, out: new Output('json', machine) });
   const report = await operator.examine({ fromHead: true });
   act();
@@ -17,11 +16,18 @@ async function planAfter(host, act) {
   return { plan, execute: () => operator.execute(report, { kind: 'deploy' }, plan.changes) };
 }
 
-test('a copy that is edited between its verdict and the plan is refused', async () => {
+const COPY = '~/bin/a.sh';
+const behind = (host) => [host.cli('deploy'), host.commitChange('bin/a.sh')];
+const linked = (host) => host.link(COPY, 'bin/a.sh');
+
+test.each([
+  ['a copy is edited', behind, (host) => host.append(COPY, '# mine\n')],
+  ['a copy becomes a directory', behind, (host) => [host.remove(COPY), host.write(`${COPY}/notes`, '# mine\n')]],
+  ['a link becomes a file', linked, (host) => [host.remove(COPY), host.write(COPY, '# mine\n')]],
+])('where %s between its verdict and the plan, the deploy is refused', async (_, arrange, act) => {
   const host = configuredHost(CONFIG, { 'bin/a.sh': 'echo a\n' });
-  host.cli('deploy');
-  host.commitChange('bin/a.sh');
-  const { plan } = await planAfter(host, () => host.append('~/bin/a.sh', '# mine\n'));
+  arrange(host);
+  const { plan } = await planAfter(host, () => act(host));
   expect(plan.refusals).toMatchObject([{ message: '~/bin/a.sh changed while the plan was made.' }]);
 });
 

@@ -7,7 +7,7 @@ export function runs(usual: number) {
 
 /** What a fault in our code says, as against a message of ours. */
 export const CRASH =
-  /Cannot (read|destructure|convert)|is not (a function|iterable)|must be (of type|a string)|Invalid time|call stack|\bundefined\b|\bNaN\b|\n\s+at /;
+  /is not defined|Cannot (read|destructure|convert)|is not (a function|iterable)|must be (of type|a string)|Invalid time|call stack|\bundefined\b|\bNaN\b|\n\s+at /;
 
 const ODD_TEXT = [
   '',

@@ -71,6 +71,7 @@ test(
       { weight: 3, arbitrary: fc.tuple(fc.constantFrom(...ours), jsonDamage) },
       { weight: 1, arbitrary: fc.tuple(fc.constantFrom(...ours, ...scripts), textDamage) },
     );
+    const deployExits = new Set();
     const property = fc.asyncProperty(damages, async ([file, damage]) => {
       for (const directory of ['.agent', '.local']) {
         host.remove(`~/${directory}`);
@@ -81,10 +82,12 @@ test(
       said = '';
       const exitCodes = [];
       for (const command of commands) exitCodes.push(await command().catch((error) => ((said += error.message), 2)));
+      deployExits.add(exitCodes[3]);
       expect(said, message).not.toMatch(CRASH);
       expect(exitCodes.slice(0, 2), message).toEqual([1, 1]);
       expect(host.read(EDITED), message).toContain('# precious');
     });
     await fc.assert(property, runs(30));
+    expect(deployExits).toContain(0);
   },
 );

@@ -3,10 +3,7 @@ import { expectToReadContents } from '../../deploy/contents';
 import type { DeployFlags } from '../../deploy/plan-script';
 import { inspectIfSettled } from '../../deploy/settled';
 import { Inspector } from '../../engine/inspector';
-import { lstat } from '../../host/files';
-import { compileSparingly } from '../../host/jit';
-import type { DeployMap } from '../../map/model';
-import { recordFile } from '../../state/record';
+import { compileSparingly } from '../../host/compilation';
 import { awaitsRestart } from '../../state/sightings';
 import { count } from '../../text/words';
 import { requireMaps, type Context, type ExitCode } from '../context';
@@ -19,16 +16,15 @@ export interface DeployOptions extends DeployFlags {
 
 export async function deploy(context: Context, paths: string[], options: DeployOptions): Promise<ExitCode> {
   const mayRunScript = !options.builtin && paths.length === 0;
-  const commandFor = (map: DeployMap): ReturnType<typeof scriptCommand> =>
-    mayRunScript ? scriptCommand(map) : undefined;
-
   const inspector = new Inspector(context.directory, context.machine);
   expectToReadContents(inspector.disk);
+  // Past half of this, each kept source is an allocation of its own, and the default is smaller than most scripts.
+  Buffer.poolSize = 1 << 20;
   compileSparingly();
-  const isFirst = lstat(recordFile(context.machine)).kind === 'absent';
   const mapped =
-    paths.length > 0 || options.dryRun || isFirst ? undefined : await inspector.readMaps('read').catch(() => undefined);
-  const settled = mapped?.map.exists && !commandFor(mapped.map) && (await inspectIfSettled(inspector, mapped));
+    paths.length > 0 || options.dryRun ? undefined : await inspector.readMaps('read').catch(() => undefined);
+  const isBuiltin = mapped?.map.exists && !(mayRunScript && scriptCommand(mapped.map));
+  const settled = isBuiltin && (await inspectIfSettled(inspector, mapped));
   if (settled && !awaitsRestart(context.machine)) {
     const { copies, targets } = settled;
     const locks = targets.length > 0 ? `, ${count(targets.length, 'target')} locked` : '';

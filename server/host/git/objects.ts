@@ -1,4 +1,5 @@
 import { createHash, hash, type Hash } from 'node:crypto';
+import { joinBriefly } from '../../text/join-briefly';
 import { GitError, type Git } from './git';
 
 export interface TreeItem {
@@ -36,15 +37,10 @@ export function blobHash(algorithm: string, size: number): Hash {
   return createHash(algorithm).update(`blob ${size}\0`);
 }
 
-const scratch = Buffer.allocUnsafeSlow(1 << 18);
-
 /** A small blob is hashed in one call, which costs half of what a `Hash` object does. */
 export function blobId(algorithm: string, content: Uint8Array): string {
-  const size = content.length;
-  const offset = scratch.write(`blob ${size}\0`, 'latin1');
-  if (offset + size > scratch.length) return blobHash(algorithm, size).update(content).digest('hex');
-  scratch.set(content, offset);
-  return hash(algorithm, new Uint8Array(scratch.buffer, 0, offset + size));
+  const whole = joinBriefly([content], `blob ${content.length}\0`);
+  return whole ? hash(algorithm, whole) : blobHash(algorithm, content.length).update(content).digest('hex');
 }
 
 export async function readBlobSizes(git: Git, ids: readonly string[]): Promise<Map<string, number>> {

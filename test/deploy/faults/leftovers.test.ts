@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { describeWith } from '../../support/prerequisites';
 import { hostWithPendingChanges, looseEnds } from './faulty-host';
@@ -24,6 +25,16 @@ describeWith(['sudo-namespace'], 'locks in an odd state', () => {
     host.commit();
     expect(host.cli('deploy', 'guard.py').status).toBe(0);
     expect(host.read(GUARD)).toContain('# changed');
+  });
+
+  test('a new directory in a locked one inherits its group', async () => {
+    const host = await hostWithPendingChanges();
+    const hooks = host.path('~/.agent/hooks');
+    host.asRoot('sh', '-c', 'chattr -i "$1" && chgrp 50 "$1" && chmod 2775 "$1" && chattr +i "$1"', 'sh', hooks);
+    host.write('hooks/lib/deep/x.py', '# new\n');
+    host.commit();
+    expect(host.cli('deploy', '--force').status).toBe(0);
+    expect([fs.statSync(`${hooks}/lib/deep`).gid, looseEnds(host)]).toEqual([50, []]);
   });
 
   test('a damaged journal does not keep the locks off', async () => {
