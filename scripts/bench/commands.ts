@@ -18,13 +18,11 @@ const bareNode = (host: Host): Contender => ({ run: () => host.run(process.execP
 const command = (host: Host, ...args: string[]): Contender => ({ run: () => driftlock(host, ...args) });
 
 function on(size: number, measure: (host: Host) => Iterable<Row>, origin?: 'config'): Benchmark {
-  return function* () {
+  return () => {
     const host = benchHost(size, origin);
-    try {
-      yield* measure(host);
-    } finally {
-      host.dispose();
-    }
+    // Not sooner: for a minute after a deletion ext4 is slow to make files, and slowest for chezmoi.
+    process.once('exit', () => host.dispose());
+    return measure(host);
   };
 }
 
@@ -84,6 +82,10 @@ function* doctorRows(host: Host, sources: string): Iterable<Row> {
 }
 
 export const commandBenchmarks: Record<string, Benchmark> = {
+  deploy: on(3000, (host) => [deployAgainstChezmoi(host, 'register lines')]),
+
+  config: on(3000, (host) => [deployAgainstChezmoi(host, 'one directory entry')], 'config'),
+
   small: on(400, function* (host) {
     yield ratio('`status`, 400 entries, against `node -e 0`', 21, command(host, 'status'), bareNode(host));
     yield ratio(
@@ -117,10 +119,6 @@ export const commandBenchmarks: Record<string, Benchmark> = {
     const result = `${peakMibOf(host, 'status').toFixed(0)} MiB`;
     yield { label: '`status`, 30,000 entries: peak memory', result, detail: `${first.toFixed(0)} MiB with no cache` };
   }),
-
-  deploy: on(3000, (host) => [deployAgainstChezmoi(host, 'register lines')]),
-
-  config: on(3000, (host) => [deployAgainstChezmoi(host, 'one directory entry')], 'config'),
 
   vsix: function* () {
     execFileSync('npm', ['run', '-s', 'package'], { stdio: 'pipe' });
