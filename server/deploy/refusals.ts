@@ -15,16 +15,14 @@ export function mapRefusals({ facts: { map, show } }: Examined): Refusal[] {
 }
 
 /** Why a deploy must not write over this copy. */
-export function copyRefusal({ facts }: Examined, copy: Copy, force: boolean): Refusal | undefined {
-  const { entry, verdict } = copy;
+export function copyRefusal({ facts }: Examined, { entry, verdict }: Copy, force: boolean): Refusal | undefined {
   const { dest } = entry;
+  const name = (): string => facts.show(dest);
   const unsafe = facts.map.unsafe.get(entry);
-  if (unsafe === undefined && isHeldByGit(copy)) return undefined;
-  const name = facts.show(dest);
   if (unsafe !== undefined)
-    return { dest, message: `${name} ${unsafe}, and must not be a dest.`, remedy: 'Remove its entry.' };
+    return { dest, message: `${name()} ${unsafe}, and must not be a dest.`, remedy: 'Remove its entry.' };
   if (verdict.state === 'wrong-type' && verdict.found === 'special file') {
-    return { dest, message: `${name} is a special file.`, remedy: 'Move it out of the way.' };
+    return { dest, message: `${name()} is a special file.`, remedy: 'Move it out of the way.' };
   }
   if (force) return undefined;
 
@@ -35,17 +33,17 @@ export function copyRefusal({ facts }: Examined, copy: Copy, force: boolean): Re
       if (entry.editable) return undefined;
       return {
         dest,
-        message: `${name} was edited on this host.`,
-        remedy: `Keep the edit with \`driftlock adopt ${shellWord(name)}\`, ${orForce}`,
+        message: `${name()} was edited on this host.`,
+        remedy: `Keep the edit with \`driftlock adopt ${shellWord(name())}\`, ${orForce}`,
       };
     case 'other-commit':
       return {
         dest,
-        message: `${name} was deployed from ${shortCommit(verdict.commit)}, which HEAD does not contain.`,
+        message: `${name()} was deployed from ${shortCommit(verdict.commit)}, which HEAD does not contain.`,
         remedy: `Check out the branch that was deployed, ${orForce}`,
       };
     case 'wrong-type':
-      return { dest, message: `${name} is a ${verdict.found}.`, remedy: `Move it out of the way, ${orForce}` };
+      return { dest, message: `${name()} is a ${verdict.found}.`, remedy: `Move it out of the way, ${orForce}` };
     default:
       return undefined;
   }
