@@ -8,10 +8,10 @@ test('writes, modes, renames and removals are told, also in a directory that was
   const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'driftlock-')));
   const [directory, file] = [`${root}/scripts`, `${root}/scripts/job.sh`];
   const [told, failures] = [new Set(), []];
-  let readies = 0;
+  const ready = [];
   const watcher = new DirectoryWatcher({
     changed: (changed) => told.add(changed),
-    ready: () => readies++,
+    ready: (watched) => ready.push(watched),
     failed: (error) => failures.push(error),
   });
   onTestFinished(() => {
@@ -31,7 +31,7 @@ test('writes, modes, renames and removals are told, also in a directory that was
     ]),
   );
 
-  await expect.poll(() => readies, { timeout: 5000 }).toBe(2);
+  await expect.poll(() => ready.toSorted(), { timeout: 5000 }).toEqual([`${root}/absent`, directory]);
   await tells(file, () => fs.writeFileSync(file, 'one'));
   await tells(file, () => fs.chmodSync(file, 0o700));
   await tells(file, () => fs.renameSync(file, `${root}/aside`));
@@ -39,7 +39,7 @@ test('writes, modes, renames and removals are told, also in a directory that was
     fs.rmSync(directory, { recursive: true });
     fs.mkdirSync(directory);
   });
-  await expect.poll(() => readies, { timeout: 5000 }).toBeGreaterThan(2);
+  await expect.poll(() => ready.slice(2), { timeout: 5000 }).toContain(directory);
   await tells(file, () => fs.writeFileSync(file, 'two'));
   expect(failures).toEqual([]);
 });

@@ -3,8 +3,8 @@ import { watch, type FSWatcher } from 'chokidar';
 
 interface WatchListener {
   changed(path: string): void;
-  /** One more directory is watched now. Changes made before this moment sent no event. */
-  ready(): void;
+  /** The directory is watched now. Changes made in it before this moment sent no event. */
+  ready(directory: string): void;
   /** Called once; no more events follow. */
   failed(error: unknown): void;
 }
@@ -44,7 +44,7 @@ export class DirectoryWatcher {
         ignored: (file) => file !== directory,
       });
       this.watched.set(directory, { inode, watcher });
-      watcher.on('ready', () => this.listener.ready()).on('error', (error) => this.fail(error));
+      watcher.on('ready', () => this.listener.ready(directory)).on('error', (error) => this.fail(error));
       watcher.on('raw', (_, name: string | null, details) => {
         // While a directory is missing, chokidar watches its parent.
         const { watchedPath = directory } = details as { watchedPath?: string };

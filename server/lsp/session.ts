@@ -98,12 +98,15 @@ export class RepoSession {
   }
 
   private createWatcher(): DirectoryWatcher {
+    const newlyWatched = new Set<string>();
     return new DirectoryWatcher({
       changed: (file) => this.noteChange(file),
-      ready: () => {
+      ready: (directory) => {
+        newlyWatched.add(directory);
         clearTimeout(this.catchUp);
         this.catchUp = setTimeout(() => {
-          if (this.doctor.inspector.disk.cache.sweep(Infinity)) this.refreshSoon();
+          if (this.doctor.inspector.disk.cache.recheckWithin(newlyWatched)) this.refreshSoon();
+          newlyWatched.clear();
         }, SETTLE_MS * 4);
       },
       failed: (error) => {

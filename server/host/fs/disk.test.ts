@@ -48,3 +48,18 @@ test('a disk that is kept, and a memo on it, answer as a fresh disk does while l
   }
   expect(seen.size).toBeGreaterThan(50);
 });
+
+test('a recheck within directories forgets what changed in or below them, and looks at nothing else', () => {
+  const root = fs.realpathSync(fs.mkdtempSync(path.join(os.tmpdir(), 'driftlock-')));
+  onTestFinished(() => fs.rmSync(root, { recursive: true }));
+  const files = ['a/new', 'a/deep/new', 'ab/new', 'c'].map((name) => `${root}/${name}`);
+  const disk = new Disk();
+  for (const file of files) fs.mkdirSync(path.dirname(file), { recursive: true });
+  for (const file of files) disk.stat(file);
+  const directories = new Set([`${root}/a`, `${root}/c`]);
+  expect(disk.cache.recheckWithin(directories)).toBe(false);
+
+  for (const file of files) fs.mkdirSync(file);
+  expect(disk.cache.recheckWithin(directories)).toBe(true);
+  expect(files.map((file) => disk.stat(file).kind)).toEqual(['directory', 'directory', 'absent', 'directory']);
+});

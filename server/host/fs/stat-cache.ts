@@ -1,4 +1,6 @@
 import path from 'node:path';
+import { memoize } from '../../base/collections';
+import { parentOf } from '../../base/paths';
 import { isSameVersion, type Stat } from './files';
 
 export interface CachedStat {
@@ -74,6 +76,15 @@ export class StatCache {
     // A directory that was only passed through, such as /tmp, may change all the time without mattering.
     const sameContent = (then.kind === 'directory' && !known.derived) || (!known.racy && isSameVersion(then, now));
     return !(sameFile && then.mode === now.mode && sameContent) && this.forget(file);
+  }
+
+  /** Rechecks these directories and all that lies below them, and tells whether anything had changed. */
+  recheckWithin(directories: ReadonlySet<string>): boolean {
+    const isCovered: (directory: string) => boolean = memoize(
+      (directory) => directories.has(directory) || (directory !== '/' && isCovered(parentOf(directory))),
+    );
+    const files = [...this.known.keys()].filter((file) => directories.has(file) || isCovered(parentOf(file)));
+    return files.filter((file) => this.recheck(file)).length > 0;
   }
 
   /** Rechecks the next `most` paths in turn, and tells whether any had changed. */
