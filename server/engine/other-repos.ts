@@ -1,15 +1,17 @@
 /** Tells which files are the copies of another repo on this host. Those are never ours to report, remove or replace. */
 import path from 'node:path';
-import { ListMemo, PassCache } from '../cache/memo';
+import { ListMemo, Memo, PassCache } from '../cache/memo';
 import { contentOf, fingerprintsOf } from '../content/fingerprints';
+import { historyVersion } from '../drift/compare';
 import { isCheckout } from '../drift/header-origin';
 import type { Copy } from '../drift/model';
 import { readOwnRecord } from '../drift/records';
+import type { Disk } from '../host/fs/disk';
 import { attempt, readLink } from '../host/fs/files';
-import { ownStampTest } from '../host/git/identity';
+import { ownStampTest, readKnownCommits } from '../host/git/identity';
 import { isHostOwned } from '../map/model';
 import type { RecordRow } from '../state/record';
-import { memoizeFilter } from '../base/collections';
+import { memoizeFilter, memoizeWeakly } from '../base/collections';
 import { expandTilde, isWithin, parentOf } from '../base/paths';
 import type { Mapped } from './inspector';
 import { readNeighbours } from './maps/neighbours';
@@ -82,11 +84,8 @@ function mayClash({ entry, verdict: { state }, stat }: Copy): boolean {
 async function readTies(mapped: Mapped, files: readonly string[], needsMaps: (tie: Tie) => boolean): Promise<Tie[]> {
   const { git, repo } = mapped.checkout;
   const rows = files.map((file) => rowOf(mapped, file));
-  const isOurs = await ownStampTest(
-    git,
-    repo.root,
-    rows.filter((row) => row !== undefined),
-  );
+  const stamps = rows.filter((row) => row !== undefined);
+  const isOurs = await ownStampTest(git, repo.root, stamps, stamps.length > 0 ? knownCommitsOf(mapped) : undefined);
   const ties = files.map((file, i): Tie => {
     const row = rows[i];
     if (!row || isOurs(row)) return { isAsWritten: false };
@@ -103,6 +102,17 @@ async function readTies(mapped: Mapped, files: readonly string[], needsMaps: (ti
     const tie = ties[i] as Tie;
     const mapper = neighbours.find(({ owned }) => owned.accountsFor(file));
     return { ...tie, writer: tie.writer ?? neighbours.find(({ root }) => root === named[i]), mappedBy: mapper?.root };
+  });
+}
+
+const knownCommitsOn = memoizeWeakly((disk: Disk) => new Memo<Promise<ReadonlySet<string>>>(disk));
+
+/** Git is asked once for the whole record. That saves each later edit a process, a quarter of the time to its diagnostic. */
+function knownCommitsOf({ checkout, machine }: Mapped): Promise<ReadonlySet<string>> {
+  const { disk, git, repo } = checkout;
+  return knownCommitsOn(disk).get([repo.head, historyVersion(checkout)], () => {
+    const rows = Object.values(readOwnRecord(disk, machine)).filter((row) => row !== undefined);
+    return readKnownCommits(git, rows);
   });
 }
 

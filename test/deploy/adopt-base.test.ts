@@ -1,5 +1,6 @@
 /** Which version an edit started from, in clones and on hosts that hold only part of the evidence. */
 import { describe, expect, test } from 'vitest';
+import { Doctor } from '../../server/engine/doctor';
 import { configuredHost, type Scenario } from '../support/scenario';
 
 const [SOURCE, COPY] = ['job.txt', '~/bot/job.txt'];
@@ -279,4 +280,20 @@ test('no remedy goes in a circle after a conflict, whether it is uncommitted or 
   expect(host.json('adopt', SOURCE).notes).toEqual([expect.stringContaining('commit and deploy')]);
   commit(host, 'a ours c');
   expect(host.json('deploy').refusals).toMatchObject([{ remedy: expect.stringContaining('on purpose') }]);
+});
+
+test('a doctor that is kept starts one git process for a further edit of a copy from an earlier deploy', async () => {
+  const host = hostWith('a');
+  host.cli('deploy');
+  host.write('other.txt', 'later\n');
+  host.commit();
+  host.env.GIT_TRACE = host.path('~/trace');
+  const doctor = new Doctor(host.repo, host.machine);
+  for (const text of ['a mine', 'a mine more']) {
+    host.write(COPY, lines(text));
+    host.write('~/trace', '');
+    doctor.inspector.disk.cache.noteEvent(host.path(COPY));
+    expect((await doctor.examine())!.findings.map(({ rule }) => rule)).toEqual(['drift/edited']);
+  }
+  expect(host.read('~/trace').match(/built-in: git \S+/g)).toEqual(['built-in: git cat-file']);
 });

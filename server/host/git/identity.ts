@@ -58,13 +58,17 @@ export function isSameRepo(a: RepoStamp, b: RepoStamp): boolean {
   return firstOfA !== undefined && firstOfA === firstOfB && !(isCheckout(pathOfA) && isCheckout(pathOfB));
 }
 
-/** Gives a test for these stamps. One is ours if it has our id, or else names a commit that this clone has. */
+/**
+ * Gives a test for these stamps. One is ours if it has our id, or else names a commit that this clone has. A caller that
+ * keeps the result of `readKnownCommits` can pass it.
+ */
 export async function ownStampTest(
   git: Git,
   root: string,
   stamps: readonly RepoStamp[],
+  knownCommits = readKnownCommits(git, stamps),
 ): Promise<(stamp: RepoStamp) => boolean> {
-  const known = await readKnownCommits(git, unique(stamps.map(({ commit = '' }) => commit)));
+  const known = await knownCommits;
   const hasCommit = ({ commit = '' }: RepoStamp): boolean => known.has(commit);
   if (stamps.every((stamp) => stamp.repo === root && hasCommit(stamp))) return () => true;
 
@@ -75,7 +79,9 @@ export async function ownStampTest(
   return (stamp) => isSameRepo(stamp, own) || (hasCommit(stamp) && !isFork(stamp));
 }
 
-async function readKnownCommits(git: Git, commits: readonly string[]): Promise<Set<string>> {
+/** Those of the stamps' commits that this clone has. */
+export async function readKnownCommits(git: Git, stamps: readonly RepoStamp[]): Promise<ReadonlySet<string>> {
+  const commits = unique(stamps.map(({ commit = '' }) => commit));
   const lines = commits.filter((commit) => /^[\da-f]{40,64}$/.test(commit)).map((commit) => `${commit}\n`);
   if (lines.length === 0) return new Set();
   // `--missing` keeps a partial clone from trying to fetch a commit that it lacks.
