@@ -65,10 +65,16 @@ const slicesOf = memoizeWeakly((items: readonly object[]) =>
 );
 
 /**
- * Gives a `filter` that tests again only the slices in which an item was replaced. `test` must depend on the item alone,
- * and neither a list nor its items may change once it was filtered.
+ * Converts a list slice by slice, and again only those slices in which an item was replaced. `convert` must depend on the
+ * items alone, and neither a list nor its items may change once it was converted.
  */
+export function memoizeBySlice<T extends object, R>(
+  convert: (slice: readonly T[]) => R[],
+): (items: readonly T[]) => R[] {
+  const resultsOf = memoizeWeakly((slice: readonly object[]) => convert(slice as readonly T[]));
+  return (items) => ([] as R[]).concat(...slicesOf(items).map(resultsOf));
+}
+
 export function memoizeFilter<T extends object>(test: (item: T) => unknown): (items: readonly T[]) => T[] {
-  const passedIn = memoizeWeakly((slice: readonly object[]) => (slice as readonly T[]).filter(test));
-  return (items) => ([] as T[]).concat(...slicesOf(items).map(passedIn));
+  return memoizeBySlice((slice) => slice.filter(test));
 }

@@ -41,7 +41,7 @@ export class Comparer {
 
     const rightLinks = links.filter(({ entry, verdict }) => verdict.state === 'in-sync' && entry.target === undefined);
     const [judged, ofLinks] = await Promise.all([
-      this.judge(checkout, observed.concat(standIns), readRecords),
+      this.judge(checkout, standIns.length > 0 ? observed.concat(standIns) : observed, readRecords),
       this.linkContent.read(checkout, rightLinks),
     ]);
     const judgedStandIns = judged.splice(observed.length);

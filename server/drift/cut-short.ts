@@ -13,7 +13,7 @@ import type { Checkout, Copy } from './model';
 export function withCutShort(checkout: Checkout, machine: Machine, copies: Copy[]): Copy[] {
   const looksEdited = ({ entry, verdict: { state } }: Copy): boolean =>
     !entry.link && !isHostOwned(entry) && (state === 'edited' || state === 'conflict');
-  if (!copies.some(looksEdited) || !isScriptUnfinished(checkout, machine)) return copies;
+  if (!isScriptUnfinished(checkout, machine) || !copies.some(looksEdited)) return copies;
   return copies.map((copy) =>
     looksEdited(copy) && holdsOnlyStart(checkout, copy)
       ? { ...copy, verdict: { state: 'behind', commits: undefined, isCutShort: true } }

@@ -84,6 +84,7 @@ export interface Source {
   status: 'clean' | 'modified' | 'deleted' | 'untracked' | 'absent';
   /** Git's id for the working file's bytes. */
   id?: string;
+  /** As the editor has it, where the file is open. */
   header?: Header;
   /** Why its content can't be compared or deployed. */
   unsupported?: string;

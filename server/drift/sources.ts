@@ -4,7 +4,8 @@ import type { TreeItem } from '../host/git/objects';
 import { ListMemo, Memo, memoizeOnDisk, PassCache } from '../cache/memo';
 import type { DeployMap, Entry } from '../map/model';
 import { isWithin } from '../base/paths';
-import { contentOf, type HashedContent } from '../content/fingerprints';
+import { contentOf } from '../content/fingerprints';
+import { findHeader } from '../content/header';
 import type { Checkout, Source } from './model';
 
 export const LFS_UNSUPPORTED = 'its source is stored in Git LFS, which is not supported';
@@ -109,7 +110,11 @@ export const goneFolders = memoizeOnDisk(
 function readSource(checkout: Checkout, name: string): Source {
   const { disk, repo, tracked: files } = checkout;
   const { path: tracked, committed } = committedSource(checkout, name);
-  const sourceAs = (status: Source['status'], unsupported?: string, content?: HashedContent): Source => ({
+  const sourceAs = (
+    status: Source['status'],
+    unsupported?: string,
+    content?: Pick<Source, 'id' | 'header'>,
+  ): Source => ({
     path: tracked,
     committed,
     status,
@@ -132,5 +137,7 @@ function readSource(checkout: Checkout, name: string): Source {
   const changed = committed ? 'modified' : 'untracked';
   if (!content.value) return sourceAs(changed, `its source can't be read: ${content.error}`);
   const { id, isLfsPointer } = content.value;
-  return sourceAs(id === committed?.id ? 'clean' : changed, isLfsPointer ? LFS_UNSUPPORTED : undefined, content.value);
+  const unsaved = disk.unsavedText(file);
+  const header = unsaved === undefined ? content.value.header : findHeader(Buffer.from(unsaved));
+  return sourceAs(id === committed?.id ? 'clean' : changed, isLfsPointer ? LFS_UNSUPPORTED : undefined, { id, header });
 }

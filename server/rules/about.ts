@@ -22,8 +22,8 @@ export function copiesIn<S extends State>({ copies }: Facts, state: S): Copy<Ver
 }
 
 const changedAmong = memoizeWeakly((sources: Facts['sources']) => {
-  const changed = new Set<string>();
-  sources.forEach(({ status }, source) => status !== 'clean' && changed.add(source));
+  const changed = new Map<string, Source['status']>();
+  sources.forEach(({ status }, source) => status !== 'clean' && changed.set(source, status));
   return changed;
 });
 
@@ -87,7 +87,7 @@ export function relatedCopies(dests: readonly string[]): Related[] {
 
 /** Whether a `map/` rule reports this entry's source, which is then the cause of its drift. */
 export function lacksSource(facts: Facts, { entry }: Copy): boolean {
-  const status = facts.sources.get(entry.source)?.status;
+  const status = changedAmong(facts.sources).get(entry.source);
   return status === 'absent' || status === 'untracked';
 }
 

@@ -1,4 +1,3 @@
-import type { Header } from '../content/header';
 import type { Copy, Source } from '../drift/model';
 import type { NewFile } from '../drift/new-files';
 import type { OrphanScan } from '../drift/orphans';
@@ -33,8 +32,6 @@ export interface Facts {
   goneFolders: readonly { source: string; dest: string }[];
   /** Whether a copy should have got a header from whoever wrote it, and has none. */
   lacksHeader: (copy: Copy) => boolean;
-  /** The headers in sources, as the editor has them. */
-  pastedHeaders: ReadonlyMap<string, Header>;
   /** The copies whose header names something else than their source in a checkout of this repo. */
   misnamed: readonly { copy: Copy; named: string; checkout: string | undefined; isOtherRepo: boolean }[];
   /** The secrets in the uncommitted work that links show. */

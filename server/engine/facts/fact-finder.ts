@@ -1,16 +1,15 @@
 import { contentOf } from '../../content/fingerprints';
-import { findHeader, type Header } from '../../content/header';
 import { historyVersion } from '../../drift/compare';
 import { isScriptUnfinished } from '../../drift/cut-short';
 import { headerGaps } from '../../drift/header-origin';
 import { readDeployedCommit } from '../../drift/investigate';
-import type { Checkout, Source } from '../../drift/model';
+import type { Checkout, Copy, Source } from '../../drift/model';
 import { findOrphans, type OrphanScan } from '../../drift/orphans';
 import { goneFolders, indexVersionOf, SourceReader } from '../../drift/sources';
 import { findStaging } from '../../drift/staging';
 import type { Relation } from '../../host/git/history';
 import { filesOfRef, readUpstream, type Upstream } from '../../host/git/repo';
-import { Memo, memoizeOnDisk, PassCache } from '../../cache/memo';
+import { Memo, PassCache } from '../../cache/memo';
 import { examineHelper } from '../../lock/examine-helper';
 import { CONFIG_FILE } from '../../map/config/config-file';
 import { isComplete } from '../../map/model';
@@ -19,7 +18,7 @@ import type { Facts, LinkSecret } from '../../rules/facts';
 import { whoChanged } from '../../state/agent-changes';
 import { journalFile } from '../../state/runs';
 import { currentWriter } from '../../state/writers';
-import { memoizeWeakly, unique } from '../../base/collections';
+import { memoizeBySlice, memoizeWeakly, unique } from '../../base/collections';
 import { abbreviate, parentOf } from '../../base/paths';
 import type { Place } from '../../base/place';
 import { printable } from '../../base/words';
@@ -37,6 +36,8 @@ interface Origin {
   relation: Relation;
   blobs: ReadonlySet<string>;
 }
+
+const sourcesOf = memoizeBySlice((copies: readonly Copy[]) => copies.map(({ entry }) => entry.source));
 
 /** Gathers what the rules need beyond an inspection. */
 export class FactFinder {
@@ -58,7 +59,7 @@ export class FactFinder {
   /** Only a command that the user ran may set `trySudo`. Background checks never run sudo. */
   async gather(inspection: Inspection, trySudo: boolean): Promise<Facts> {
     const { checkout, machine, map, copies, targets } = inspection;
-    const names = copies.map(({ entry }) => entry.source);
+    const names = sourcesOf(copies);
     const [upstream, helper, sources, misnamed, orphans] = await Promise.all([
       this.readUpstream(checkout),
       map.lockTargets.length > 0 ? examineHelper(checkout, machine, map, trySudo) : undefined,
@@ -82,7 +83,6 @@ export class FactFinder {
       retired: inspection.retired,
       retiredEdits: inspection.retiredEdits,
       newFiles: inspection.newFiles,
-      pastedHeaders: pastedHeadersIn(checkout, sources),
       misnamed,
       linkSecrets: await findLinkSecrets(checkout, copies, this.linkSecrets),
       ...orphans,
@@ -203,16 +203,6 @@ async function readOrigin(checkout: Checkout, head: string, commit: string, at: 
   const { relation, tree } = await readDeployedCommit(checkout, head, commit, at);
   return { relation, blobs: new Set(relation === 'other' ? [...tree.values()].map(({ id }) => id) : []) };
 }
-
-const pastedHeadersIn = memoizeOnDisk(({ disk, repo }: Checkout, sources: Facts['sources']): Facts['pastedHeaders'] => {
-  const headers = new Map<string, Header>();
-  sources.forEach((source, name) => {
-    const unsaved = source.id === undefined ? undefined : disk.unsavedText(disk.join(repo.root, name));
-    const header = unsaved === undefined ? source.header : findHeader(Buffer.from(unsaved));
-    if (header) headers.set(name, header);
-  });
-  return headers;
-});
 
 function repoPlaceOf({ checkout: { disk, repo }, map }: Inspection): Place {
   const files = [map.script?.source, CONFIG_FILE, map.helper.source, map.entries[0]?.source].flatMap((source) =>
