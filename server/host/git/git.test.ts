@@ -28,6 +28,25 @@ test('a command that prints nothing gives its exit code without waiting on a tim
   expect(setTimer).not.toHaveBeenCalled();
 });
 
+test('output that arrives after git has exited is not lost', async () => {
+  const host = hostWith();
+  host.git('config', 'alias.late', '!(sleep 0.2; echo out; echo error >&2) & exit 3');
+  const result = await new Git(host.repo, host.env).try(['late']);
+  expect(result).toEqual({ exitCode: 3, stdout: Buffer.from('out\n'), stderr: 'error' });
+});
+
+test('no call races a promise that outlives it, which would keep that call in memory', async () => {
+  const host = hostWith();
+  const git = new Git(host.repo, host.env);
+  const race = vi.spyOn(Promise, 'race');
+  onTestFinished(() => race.mockRestore());
+  await git.try(['version']);
+  await git.try(['version']);
+  const raced = race.mock.calls.flatMap(([promises]) => [...promises]);
+  expect(raced.length).toBeGreaterThan(0);
+  expect(new Set(raced).size).toBe(raced.length);
+});
+
 test("any environment is accepted, its settings reach git, and they don't outrank the read-only ones", async () => {
   const host = hostWith();
   const programs = 'EDITOR VISUAL PAGER GIT_EDITOR GIT_PAGER GIT_SSH GIT_SSH_COMMAND GIT_ASKPASS SSH_ASKPASS';

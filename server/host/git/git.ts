@@ -5,6 +5,8 @@ import { startFailure, type RunResult } from '../process/run';
 
 export class GitError extends Error {}
 
+const NO_BYTES = Buffer.alloc(0);
+
 // The repo's own configuration is writable by the agent that it governs, so it must not make git run or fetch anything.
 const READ_ONLY_ENVIRONMENT = {
   GIT_OPTIONAL_LOCKS: '0',
@@ -48,6 +50,7 @@ export class Git {
   async try(args: readonly string[], input = ''): Promise<RunResult> {
     // It is loaded on first use, since a `status` that finds all in sync runs no git.
     const { simpleGit } = await import('simple-git');
+    const outputs: Promise<Buffer>[] = [];
     return new Promise((resolve) => {
       simpleGit({
         baseDir: '/',
@@ -57,19 +60,24 @@ export class Git {
         allowEnvironment: Object.keys(this.env),
         // These allow GIT_CONFIG_PARAMETERS, and `-C`, with which git itself says why it can't enter a directory.
         unsafe: { allowUnsafeConfigEnvCount: true, allowUnsafeConfigPaths: true },
-        // By default it stops reading 50 ms after git exits, which can cut the output short on a busy machine.
-        completion: { onExit: false },
+        // Its own output can be cut short once git exits, and `onExit: false` leaks a promise on each call. So it only
+        // gives the exit code, and we read the streams to their end.
+        completion: { onExit: true },
         // An empty string would leave git's input open, where an empty buffer closes it.
         input: () => Buffer.from(input),
-        // Only this callback sees the exit code and the raw bytes. It takes the bytes, so that they are never decoded.
-        errors: (_, { exitCode, stdOut, stdErr }) => {
-          resolve(resultOf(exitCode, stdOut.splice(0), stdErr));
+        // Only this callback sees the exit code. It drops simple-git's copy of the output, so that it is never decoded.
+        errors: (_, { exitCode, stdOut }) => {
+          stdOut.length = 0;
+          resolve(Promise.all(outputs).then(([stdout, stderr]) => resultOf(exitCode, stdout, stderr)));
           return undefined;
         },
       })
         .env(this.env)
-        // simple-git waits 50 ms after a command that printed nothing. An empty chunk counts as output.
-        .outputHandler((_, stdout) => stdout.once('end', () => stdout.emit('data', Buffer.alloc(0))))
+        .outputHandler((_, stdout, stderr) => {
+          outputs.push(bytesOf(stdout), bytesOf(stderr));
+          // simple-git waits 50 ms after a command that printed nothing. An empty chunk counts as output.
+          process.nextTick(() => stdout.emit('data', NO_BYTES));
+        })
         .raw(['-C', this.directory, ...args])
         .catch((error: unknown) => resolve(noAnswer(`git could not start: ${messageOf(error)}`)));
     });
@@ -91,15 +99,21 @@ export class Git {
   }
 }
 
+function bytesOf(stream: NodeJS.ReadableStream): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  stream.on('data', (chunk: Buffer) => chunks.push(chunk));
+  return new Promise((resolve) => stream.once('close', () => resolve(Buffer.concat(chunks))));
+}
+
 /** Node gives no exit code after a signal, and a negative error number where the program could not start. */
-function resultOf(exitCode: number | null, stdout: Buffer[], stderr: Buffer[]): RunResult {
+function resultOf(exitCode: number | null, stdout: Buffer = NO_BYTES, stderr: Buffer = NO_BYTES): RunResult {
   if (exitCode === null) return noAnswer('git was ended by a signal');
   if (exitCode < 0) return noAnswer(startFailure('git', { code: getSystemErrorName(exitCode), errno: exitCode }));
-  return { exitCode, stdout: Buffer.concat(stdout), stderr: Buffer.concat(stderr).toString().trim() };
+  return { exitCode, stdout, stderr: stderr.toString().trim() };
 }
 
 function noAnswer(cause: string): RunResult {
-  return { exitCode: undefined, stdout: Buffer.alloc(0), stderr: cause };
+  return { exitCode: undefined, stdout: NO_BYTES, stderr: cause };
 }
 
 /** Whether git failed because a partial clone lacks an object, which it was not allowed to fetch. */
