@@ -35,6 +35,11 @@ export function readSeen(disk: Disk, machine: Machine): Record<string, SeenCopy 
   return disk.derive(seenCopiesFile(machine), 'seen', () => readSeenCopies(machine));
 }
 
+/** A script's record with no hash does not say that this dest was written. Each row of ours does, and names a repo. */
+export function isWrittenAfter(last: RecordRow | undefined, time: number): boolean {
+  return last !== undefined && last.at > time && (last.sha256 ?? last.link ?? last.repo) !== undefined;
+}
+
 export function readRecords(disk: Disk, machine: Machine, deployHome: string | undefined): DeployRecords {
   const lastDeployOf = readLastDeploys(disk, machine, deployHome);
   const adoptions = disk.derive(
@@ -48,9 +53,7 @@ export function readRecords(disk: Disk, machine: Machine, deployHome: string | u
     // A link showed every commit since it was made, so that commit is no base for a file that was saved over it.
     const commit = last?.link === undefined ? last?.commit : undefined;
     const seen = seenCopies[disk.physical(dest)];
-    // A script's record with no hash does not say that this dest was written. Each row of ours does, and names a repo.
-    const isWrittenSince = seen && last && last.at > seen.at && (last.sha256 ?? last.link ?? last.repo) !== undefined;
-    const seenId = isWrittenSince ? undefined : seen?.id;
+    const seenId = seen && !isWrittenAfter(last, seen.at) ? seen.id : undefined;
     return { sha256: last?.sha256, commit, at: last?.at, seenId, adopted: adoptions[disk.physical(dest)] };
   };
 }

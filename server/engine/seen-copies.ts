@@ -1,5 +1,5 @@
 import type { Copy } from '../drift/model';
-import { readLastDeploys, readSeen } from '../drift/records';
+import { isWrittenAfter, readLastDeploys, readSeen } from '../drift/records';
 import { isHostOwned } from '../map/model';
 import { saveAppliedKeys } from '../state/applied-keys';
 import { saveSeenCopies, type SeenCopy } from '../state/seen-copies';
@@ -32,8 +32,8 @@ function areNoted({ machine, checkout: { disk }, map }: Inspection, copies: read
   if (copies.some((copy) => rowOf(copy)?.id !== blobHeldBy(copy))) return false;
   const lastDeployOf = readLastDeploys(disk, machine, map.deployHome);
   return copies.every((copy) => {
-    const [notedAt, deployedAt] = [rowOf(copy)?.at ?? 0, lastDeployOf(copy.entry.dest)?.at ?? 0];
-    return deployedAt <= notedAt || deployedAt > copy.stat.changedAt;
+    const last = lastDeployOf(copy.entry.dest);
+    return !isWrittenAfter(last, rowOf(copy)?.at ?? 0) || isWrittenAfter(last, copy.stat.changedAt);
   });
 }
 
