@@ -1,3 +1,4 @@
+import { AsyncLocalStorage } from 'node:async_hooks';
 import fs from 'node:fs';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { configuredHost } from '../../../test/support/scenario';
@@ -6,6 +7,20 @@ import { Git } from './git';
 
 function hostWith(files: Record<string, string | Buffer> = {}) {
   return configuredHost({ files: [{ source: 'job.sh', dest: '~/job.sh' }] }, { 'job.sh': 'echo private\n', ...files });
+}
+
+/** Test files share a process, so a spy on a global also sees what earlier ones left running. This keeps only `work`'s calls. */
+async function callsMadeBy(work: () => Promise<unknown>, owner, method: string) {
+  const [inWork, real, calls] = [new AsyncLocalStorage(), owner[method], []];
+  const spy = vi.spyOn(owner, method).mockImplementation((...args) => {
+    if (inWork.getStore()) calls.push(args);
+    return real.apply(owner, args);
+  });
+  await inWork.run(true, work).finally(() => {
+    spy.mockRestore();
+    inWork.disable();
+  });
+  return calls;
 }
 
 test('bytes go in and come out unchanged, and no input is an empty input', async () => {
@@ -20,12 +35,9 @@ test('bytes go in and come out unchanged, and no input is an empty input', async
 test('a command that prints nothing gives its exit code without waiting on a timer', async () => {
   const host = hostWith();
   const git = new Git(host.repo, host.env);
-  await git.try(['version']);
-  const setTimer = vi.spyOn(globalThis, 'setTimeout');
-  onTestFinished(() => setTimer.mockRestore());
-  const result = await git.try(['rev-parse', '--verify', '--quiet', 'absent']);
-  expect(result).toEqual({ exitCode: 1, stdout: Buffer.alloc(0), stderr: '' });
-  expect(setTimer).not.toHaveBeenCalled();
+  const askQuietly = () => git.try(['rev-parse', '--verify', '--quiet', 'absent']);
+  expect(await askQuietly()).toEqual({ exitCode: 1, stdout: Buffer.alloc(0), stderr: '' });
+  expect(await callsMadeBy(askQuietly, globalThis, 'setTimeout')).toEqual([]);
 });
 
 test('output that arrives after git has exited is not lost', async () => {
@@ -38,11 +50,8 @@ test('output that arrives after git has exited is not lost', async () => {
 test('no call races a promise that outlives it, which would keep that call in memory', async () => {
   const host = hostWith();
   const git = new Git(host.repo, host.env);
-  const race = vi.spyOn(Promise, 'race');
-  onTestFinished(() => race.mockRestore());
-  await git.try(['version']);
-  await git.try(['version']);
-  const raced = race.mock.calls.flatMap(([promises]) => [...promises]);
+  const askTwice = () => git.try(['version']).then(() => git.try(['version']));
+  const raced = (await callsMadeBy(askTwice, Promise, 'race')).flatMap(([promises]) => [...promises]);
   expect(raced.length).toBeGreaterThan(0);
   expect(new Set(raced).size).toBe(raced.length);
 });
