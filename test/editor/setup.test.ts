@@ -44,8 +44,13 @@ describeWith(['vscode'], 'setting up', () => {
       expect(await window.page.locator('.tab.active').innerText()).not.toContain('VS Code');
       // VS Code may leave the first page blank until a step is chosen.
       const page = window.page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
-      for (const step of [1, 0]) await window.page.locator('.getting-started-step .step-title').nth(step).click();
-      await eventually(() => page.getByText('The map').isVisible()).toBe(true);
+      // It shows whichever page finishes loading last, so each must be there before the next click.
+      const choose = async (step: string, heading: string) => {
+        await window.page.locator('.getting-started-step .step-title', { hasText: step }).click();
+        await eventually(() => page.getByRole('heading', { name: heading }).isVisible()).toBe(true);
+      };
+      await choose('See a first finding', 'A first finding');
+      await choose('Find what is deployed', 'The map');
       await window.capture('walkthrough');
     });
 
